@@ -1,7 +1,7 @@
 import { hasCode } from '../base/errors.js';
 import { tryLock } from '../base/lock.js';
 import type { History, Recognised } from '../history/history.js';
-import { BrokenCopy } from '../history/trouble.js';
+import { BrokenCopy } from '../history/errors.js';
 import { textOf, toMatch, type Line, type Match } from '../ocr/lines.js';
 import type { Reader } from '../ocr/reader.js';
 

@@ -3,7 +3,7 @@ import type { Rect, Size } from '../desktop/geometry.js';
 import type { Pixels, View } from '../desktop/screens.js';
 import type { NewShot, Shot, ShotKind, ShotPlace } from '../history/history.js';
 import { saveOriginal } from '../history/originals.js';
-import { adviceOn, brokenCopy } from '../history/trouble.js';
+import { adviceOn, brokenCopy } from '../history/errors.js';
 import { decode } from '../image/codec.js';
 import type { Call } from './call.js';
 import { fitFor, picture, type Pictured } from './picture.js';

@@ -1,8 +1,8 @@
 import { SideProcess } from './side-process.js';
 
 export interface GuardianApi {
-  /** Replaces what is owed under `key`; `undefined` settles it. `kind` names an undoer in `processes/guardian.ts`. */
-  owe(kind: string, key: string, debt: unknown): void;
+  /** Replaces the pending undo under `key`; `undefined` removes it. `kind` names an undoer in `processes/guardian.ts`. */
+  register(kind: string, key: string, undo: unknown): void;
 }
 
 /** Node drops the messages of a pipe that closes while modules are still loading. This holds them until then. */
@@ -17,20 +17,20 @@ export class Guardian {
   private process: SideProcess<GuardianApi> | undefined;
 
   /** The note is in the pipe when this returns, so the change itself may follow at once. */
-  owe(kind: string, key: string, debt: unknown): void {
-    // A guardian that was killed is replaced with the next note; each note holds the whole debt.
+  register(kind: string, key: string, undo: unknown): void {
+    // A guardian that was killed is replaced with the next note; each note holds the whole undo.
     this.running()
-      .call('owe', kind, key, debt)
+      .call('register', kind, key, undo)
       .catch(() => undefined);
   }
 
   /** Resolves once it is listening. On Windows, a process that starts after its pipe has closed reads nothing from it. */
   async ready(): Promise<void> {
-    await this.running().call('owe', 'nothing', '', undefined);
+    await this.running().call('register', 'nothing', '', undefined);
   }
 
-  settle(kind: string, key: string): void {
-    if (this.process?.alive) this.owe(kind, key, undefined);
+  unregister(kind: string, key: string): void {
+    if (this.process?.alive) this.register(kind, key, undefined);
   }
 
   async close(): Promise<void> {

@@ -10,6 +10,9 @@ import { Caller, respond, type Methods, type Request, type Response } from './rp
 import { spawnSide, type SideOptions } from './side-process.js';
 import { poll } from './wait.js';
 
+/** A socket's name never changes, so that a server finds the process that an older release started. */
+const socketNames = { 'clipboard-host': 'keeper', 'cli-daemon': 'shell' };
+
 /** A connection to a side process that this user's processes share, and that may outlive them all. */
 export class SharedProcess<Api extends Methods<Api>> extends Caller<Api> {
   private constructor(
@@ -23,11 +26,11 @@ export class SharedProcess<Api extends Methods<Api>> extends Caller<Api> {
 
   /** Reaches the `src/processes/NAME.ts` that serves `key`, and starts it if none does. Its first argument is its address. */
   static async reach<Api extends Methods<Api>>(
-    name: string,
+    name: keyof typeof socketNames,
     key: string,
     { args = [], folder = runtimeFolder(), ...options }: SideOptions & { folder?: string } = {},
   ): Promise<SharedProcess<Api>> {
-    const id = `${name}-${createHash('sha256').update(`${folder} ${key}`).digest('hex').slice(0, 16)}`;
+    const id = `${socketNames[name]}-${createHash('sha256').update(`${folder} ${key}`).digest('hex').slice(0, 16)}`;
     const address = process.platform === 'win32' ? `\\\\.\\pipe\\glasshand-${id}` : join(folder, id);
     const start = async (): Promise<Socket | undefined> => {
       spawnSide(name, { ...options, args: [address, ...args] }, false)

@@ -4,7 +4,7 @@ import { GlasshandError, messageOf } from '../base/errors.js';
 import { SharedProcess } from '../base/shared-process.js';
 import { version } from '../base/version.js';
 import { print, type Invocation } from './command.js';
-import type { ShellApi } from './shell-server.js';
+import type { DaemonApi } from './daemon.js';
 
 /** Calls go through one long-lived server, so that element ids, marks and background desktops last between them. */
 export async function run({ words: [tool = '', json = '{}'], options, settings }: Invocation): Promise<number> {
@@ -13,10 +13,10 @@ export async function run({ words: [tool = '', json = '{}'], options, settings }
   const build = [import.meta.filename, statSync(import.meta.filename).mtimeMs, version];
   const key = JSON.stringify([build, settings.folders, DISPLAY, WAYLAND_DISPLAY]);
   const caller = { settings, pid: process.pid, startedAt: performance.timeOrigin, cwd: process.cwd() };
-  let server: SharedProcess<ShellApi> | undefined;
+  let server: SharedProcess<DaemonApi> | undefined;
   try {
     const args = parse(json === '-' ? await text(process.stdin) : json);
-    server = await SharedProcess.reach<ShellApi>('shell', key);
+    server = await SharedProcess.reach<DaemonApi>('cli-daemon', key);
     const { value, picture } = await server.call('call', caller, tool, args);
     print(JSON.stringify(value));
     if (typeof options.out === 'string') return save(options.out, picture?.data);
@@ -39,7 +39,7 @@ function parse(json: string): unknown {
   }
 }
 
-/** The call itself has succeeded and its value is printed, so trouble here goes to stderr. */
+/** The call itself has succeeded and its value is printed, so an error here goes to stderr. */
 function save(file: string, picture: Buffer | undefined): number {
   try {
     if (!picture) throw new Error('this call returned no picture');

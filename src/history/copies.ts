@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { errnoOf } from '../base/errors.js';
 import { privateFolder } from '../base/folders.js';
 import type { ShotRecord } from './shot.js';
-import { brokenCopy, storageError } from './trouble.js';
+import { brokenCopy, storageError } from './errors.js';
 
 const shotsPerFolder = 1000;
 

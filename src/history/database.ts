@@ -5,7 +5,7 @@ import { privateFolder } from '../base/folders.js';
 import { Reserve } from './reserve.js';
 import { checkFormat, migrate } from './schema.js';
 import { Sqlite, type Driver } from './sqlite.js';
-import { isDamage, isFull, storageError } from './trouble.js';
+import { isDamage, isFull, storageError } from './errors.js';
 
 const busyMs = 5000;
 

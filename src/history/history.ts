@@ -9,7 +9,7 @@ import * as rows from './rows.js';
 import { index, search, type FoundShot } from './search.js';
 import type { NewShot, Recognised, Retention, Shot, ShotDetails } from './shot.js';
 import { loadDriver } from './sqlite.js';
-import { adviceOn } from './trouble.js';
+import { adviceOn } from './errors.js';
 
 export type { FoundShot } from './search.js';
 export type { NewShot, Recognised, Retention, Shot, ShotKind, ShotPlace } from './shot.js';

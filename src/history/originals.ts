@@ -3,7 +3,7 @@ import { constants, copyFile, link, mkdir, readdir, rm, stat, writeFile } from '
 import { dirname, join } from 'node:path';
 import { errnoOf, GlasshandError } from '../base/errors.js';
 import { within } from '../base/wait.js';
-import { storageError } from './trouble.js';
+import { storageError } from './errors.js';
 
 export interface Original {
   fileName: string;

@@ -6,7 +6,7 @@ import { errnoOf, GlasshandError, hasCode, messageOf } from '../base/errors.js';
 import { decode, encodePng } from '../image/codec.js';
 import type { History, NewShot, Shot } from './history.js';
 import { discard, makeFolder } from './originals.js';
-import { storageError } from './trouble.js';
+import { storageError } from './errors.js';
 
 export interface Skipped {
   file: string;

@@ -128,7 +128,7 @@ class Lane {
   private running(): SideProcess<ReaderApi> {
     if (this.closed) throw new GlasshandError('cancelled', 'glasshand is closing', { hint: 'Start it again.' });
     if (!this.process?.alive) {
-      this.process = new (this.priority === 'live' ? SideProcess<ReaderApi> : Unawaited)('reader', {
+      this.process = new (this.priority === 'live' ? SideProcess<ReaderApi> : Unawaited)('ocr-worker', {
         args: [this.priority],
       });
       if (this.held) this.hold(true);

@@ -1,12 +1,12 @@
 // No process of its own: the entry point of the Windows back end's worker threads.
 import { workerData } from 'node:worker_threads';
-import { serveThread } from '../platform/windows/thread-loop.js';
-import type { ThreadData } from '../platform/windows/thread.js';
+import { serveThread } from '../platform/windows/threads/thread-loop.js';
+import type { ThreadData } from '../platform/windows/threads/thread.js';
 
 const roles = {
-  desk: () => import('../platform/windows/threads/desk.js'),
+  main: () => import('../platform/windows/threads/main.js'),
   hooks: () => import('../platform/windows/threads/hooks.js'),
-  visitor: () => import('../platform/windows/threads/visitor.js'),
+  program: () => import('../platform/windows/threads/program-worker.js'),
   clipboard: () => import('../platform/windows/threads/clipboard.js'),
   pins: () => import('../platform/windows/threads/pins.js'),
 };

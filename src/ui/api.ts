@@ -81,7 +81,7 @@ export class Api {
     return known === version ? { version } : this.feed;
   }
 
-  /** Trouble with the history is only reported: it must not take the switch away. */
+  /** An error from the history is only reported: it must not take the switch away. */
   private async overview(): Promise<object> {
     try {
       const history = await this.history.get();

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import type { Clipboard } from '../../src/desktop/clipboard.js';
-import { XConnection } from '../../src/platform/x11/connection.js';
-import { clipboardAndPins } from '../../src/platform/x11/keeper.js';
+import { XConnection } from '../../src/platform/x11/protocol/connection.js';
+import { clipboardAndPins } from '../../src/platform/x11/clipboard/ports.js';
 import { clipboardPeer, clipboardText, fetchClipboard, type ClipboardPeer } from '../support/clipboard.js';
 import { endGroup, startDisplay, type Display } from '../support/display.js';
 
@@ -83,8 +83,8 @@ test('it comes back when the borrower is killed', async () => {
   await source.copy({ 'text/plain': 'before the kill' });
   const platform = join(import.meta.dirname, '../../src/platform/x11');
   const code = `
-    const { XConnection } = await import('${platform}/connection.ts');
-    const { clipboardAndPins } = await import('${platform}/keeper.ts');
+    const { XConnection } = await import('${platform}/protocol/connection.ts');
+    const { clipboardAndPins } = await import('${platform}/clipboard/ports.ts');
     const { clipboard } = clipboardAndPins(await XConnection.open(process.env), process.env);
     await clipboard.lend('lent', () => new Promise(() => console.log('pasting')));`;
   const borrower = display.start(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', code], {

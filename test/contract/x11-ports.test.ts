@@ -6,9 +6,9 @@ import { Guardian } from '../../src/base/guardian.js';
 import type { Desktop } from '../../src/desktop/desktop.js';
 import { centerOf } from '../../src/desktop/geometry.js';
 import { parseChord } from '../../src/desktop/keys.js';
-import { XConnection } from '../../src/platform/x11/connection.js';
+import { XConnection } from '../../src/platform/x11/protocol/connection.js';
 import { openX11Desktop } from '../../src/platform/x11/desktop.js';
-import { pack } from '../../src/platform/x11/wire.js';
+import { pack } from '../../src/platform/x11/protocol/wire.js';
 import type { Caller } from '../../src/safety/gate.js';
 import { Hands } from '../../src/safety/hands.js';
 import { Seat } from '../../src/safety/seat.js';
@@ -152,13 +152,13 @@ test.for(['window', 'bus'])('a lock screen is seen by its %s', async (kind) => {
   await expect.poll(() => desktop.locked()).toBe(false);
 });
 
-test('a guardian whose pipe closes before it has started still pays the debt', async () => {
+test('a guardian whose pipe closes before it has started still undoes what was registered', async () => {
   const isDown = async () =>
     (await display.run('xinput', 'query-state', 'Virtual core XTEST pointer')).includes('=down');
   await display.run('xdotool', 'mousedown', '2');
   expect(await isDown()).toBe(true);
   const late = new Guardian();
-  late.owe('x11-input', 'test', { env: display.env, keys: [], buttons: [2], locks: 0 });
+  late.register('x11-input', 'test', { env: display.env, keys: [], buttons: [2], locks: 0 });
   await late.close();
   expect(await isDown()).toBe(false);
 });

@@ -35,7 +35,7 @@ function shellServers() {
   return readdirSync('/proc').filter((pid) => {
     try {
       return (
-        readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/shell.js') &&
+        readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('dist/cli-daemon.js') &&
         readFileSync(`/proc/${pid}/environ`, 'utf8').includes(env.GLASSHAND_HOME)
       );
     } catch {

@@ -202,7 +202,7 @@ test("follows the browser's language and colours, keeps the switch when the hist
   await page.locator('#theme').click();
   expect(await scheme()).toBe('light');
   server.kill();
-  await textOf(page, '#trouble').toContain('glasshand disarm');
+  await textOf(page, '#error').toContain('glasshand disarm');
   await page.close();
 });
 

@@ -178,11 +178,11 @@ describe('the embedded default', () => {
   });
 });
 
-test('the keeper of the clipboard leaves once it holds nothing', async () => {
+test('the clipboard host leaves once it holds nothing', async () => {
   await machine.start(['Xvfb', ':5', '-displayfd', '1', '-noreset', '-screen', '0', '640x480x24']);
   agent = await machine.agent();
   await agent.call('clipboard_set', { text: 'ours' });
-  const keeping = () => JSON.stringify(inventory()).includes('keeper');
+  const keeping = () => JSON.stringify(inventory()).includes('clipboard-host');
   expect(keeping()).toBe(true);
   await machine.run(['sh', '-c', 'echo theirs | xclip -selection clipboard > /dev/null 2>&1'], { DISPLAY: ':5' });
   await expect.poll(keeping).toBe(false);

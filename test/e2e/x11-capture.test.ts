@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { XConnection } from '../../src/platform/x11/connection.js';
-import { readWords, words } from '../../src/platform/x11/wire.js';
+import { XConnection } from '../../src/platform/x11/protocol/connection.js';
+import { readWords, words } from '../../src/platform/x11/protocol/wire.js';
 import { automation, connect, type Agent } from '../support/client.js';
 import { endGroup, startDisplay, type Display } from '../support/display.js';
 import { colourAt, fill, noise, read, write, type Pixels } from '../support/pictures.js';

@@ -6,7 +6,7 @@ export function readersOf(parent: number, kind: 'live' | 'background') {
     .map(Number)
     .filter((pid) => {
       try {
-        const isReader = readFileSync(`/proc/${pid}/cmdline`, 'utf8').endsWith(`reader.js\0${kind}\0`);
+        const isReader = readFileSync(`/proc/${pid}/cmdline`, 'utf8').endsWith(`ocr-worker.js\0${kind}\0`);
         return isReader && statOf(pid).parent === parent;
       } catch {
         return false;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Indexer } from '../../src/actions/indexer.js';
 import { History } from '../../src/history/history.js';
-import { storageError } from '../../src/history/trouble.js';
+import { storageError } from '../../src/history/errors.js';
 import type { Reader } from '../../src/ocr/reader.js';
 import { solid, write } from '../support/pictures.js';
 

@@ -2,11 +2,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { boundsOf, centerOf, contains, intersection, rectOf, type Rect } from '../../src/desktop/geometry.js';
-import { planCapture } from '../../src/platform/windows/capture-screen.js';
+import { planCapture } from '../../src/platform/windows/capture/capture-screen.js';
 import { fromDib, toDib } from '../../src/platform/windows/clipboard/dib.js';
-import { joinArguments, splitArguments } from '../../src/platform/windows/command-line.js';
+import { joinArguments, splitArguments } from '../../src/platform/windows/programs/command-line.js';
 import { plainText, rawPrefix } from '../../src/platform/windows/elements/reader.js';
-import { absolutePoint, Scale } from '../../src/platform/windows/scale.js';
+import { absolutePoint, Scale } from '../../src/platform/windows/capture/scale.js';
 
 fc.configureGlobal({ seed: 6, numRuns: 500 });
 

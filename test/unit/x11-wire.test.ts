@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseAuthority } from '../../src/platform/x11/authority.js';
-import { XConnection } from '../../src/platform/x11/connection.js';
-import { parseDisplay } from '../../src/platform/x11/handshake.js';
-import { toRgb } from '../../src/platform/x11/images.js';
-import { Keymap } from '../../src/platform/x11/keymap.js';
-import { pack, PacketReader } from '../../src/platform/x11/wire.js';
+import { parseAuthority } from '../../src/platform/x11/protocol/authority.js';
+import { XConnection } from '../../src/platform/x11/protocol/connection.js';
+import { parseDisplay } from '../../src/platform/x11/protocol/handshake.js';
+import { toRgb } from '../../src/platform/x11/capture/images.js';
+import { Keymap } from '../../src/platform/x11/input/keymap.js';
+import { pack, PacketReader } from '../../src/platform/x11/protocol/wire.js';
 
 const seeded = { seed: 11, numRuns: 200 };
 const bytes = (minLength: number, maxLength: number) =>

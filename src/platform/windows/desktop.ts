@@ -10,22 +10,22 @@ import type { Screens } from '../../desktop/screens.js';
 import type { Windows } from '../../desktop/windows.js';
 import { WindowsClipboard } from './clipboard/port.js';
 import { WindowsElements } from './elements/port.js';
-import { WindowsInput } from './input.js';
-import { createJob } from './launcher.js';
+import { WindowsInput } from './input/input.js';
+import { createJob } from './programs/launcher.js';
 import { failure, kernel32, user32 } from './native/api.js';
 import * as C from './native/constants.js';
-import { keptPins } from './pins.js';
-import { HookPresence, nobody, type Watchman } from './presence.js';
-import { WindowsPrograms } from './programs.js';
-import { arrived, Thread, type PrivateDesktop } from './thread.js';
-import type { Desk } from './threads/desk.js';
-import { Visitors } from './visitors.js';
+import { hostedPins } from './pins/port.js';
+import { HookPresence, nobody, type InputPresence } from './input/presence.js';
+import { WindowsPrograms } from './programs/programs.js';
+import { arrived, Thread, type PrivateDesktop } from './threads/thread.js';
+import type { MainThread } from './threads/main.js';
+import { ProgramWorkers } from './threads/program-workers.js';
 
 const captureMs = 10_000;
 
 /** What tells the user's desktop from a background one. */
-interface Particulars extends Pick<Desktop, 'key' | 'description' | 'clipboard' | 'pins'> {
-  watchman: Watchman;
+interface DesktopParts extends Pick<Desktop, 'key' | 'description' | 'clipboard' | 'pins'> {
+  presence: InputPresence;
   guardian?: Guardian;
   background?: PrivateDesktop & { profiles: string };
   close(): Promise<void>;
@@ -38,10 +38,10 @@ export function openHost(env: NodeJS.ProcessEnv, guardian: Guardian): Promise<De
   return assemble(env, {
     key,
     description: `Windows session ${session[0]}`,
-    watchman: new HookPresence(),
+    presence: new HookPresence(),
     guardian,
     clipboard,
-    pins: keptPins(key),
+    pins: hostedPins(key),
     close: async () => clipboard.close(),
   });
 }
@@ -66,7 +66,7 @@ export function startPrivate(env: NodeJS.ProcessEnv): Promise<Desktop> {
   return assemble(env, {
     key: name,
     description: `Windows desktop ${name}`,
-    watchman: nobody,
+    presence: nobody,
     background: { name, handle, job, profiles },
     clipboard: { read: refuse('clipboard'), write: refuse('clipboard'), lend: refuse('clipboard') },
     pins: { show: refuse('pins'), remove: refuse('pins') },
@@ -80,67 +80,67 @@ export function startPrivate(env: NodeJS.ProcessEnv): Promise<Desktop> {
   });
 }
 
-async function assemble(env: NodeJS.ProcessEnv, particulars: Particulars): Promise<Desktop> {
-  const { watchman, guardian, background, key, description, clipboard, pins } = particulars;
-  const desk: Desk = new Thread('desk', background, (exit) => programs.ended(exit));
-  const programs = new WindowsPrograms(desk, env, background?.profiles);
-  const visitors = new Visitors(background);
+async function assemble(env: NodeJS.ProcessEnv, parts: DesktopParts): Promise<Desktop> {
+  const { presence, guardian, background, key, description, clipboard, pins } = parts;
+  const main: MainThread = new Thread('main', background, (exit) => programs.ended(exit));
+  const programs = new WindowsPrograms(main, env, background?.profiles);
+  const workers = new ProgramWorkers(background);
   let closing: Promise<void> | undefined;
   const desktop: Desktop = {
     key,
     description,
     get alive() {
-      return desk.alive && watchman.alive;
+      return main.alive && presence.alive;
     },
-    screens: screensOf(desk, background && visitors),
-    windows: windowsOf(desk, visitors),
-    elements: new WindowsElements(desk, visitors),
-    input: new WindowsInput(desk, watchman, guardian),
-    presence: watchman,
+    screens: screensOf(main, background && workers),
+    windows: windowsOf(main, workers),
+    elements: new WindowsElements(main, workers),
+    input: new WindowsInput(main, presence, guardian),
+    presence,
     clipboard,
     pins,
     programs,
-    locked: () => desk.run('locked'),
+    locked: () => main.run('locked'),
     close() {
-      for (const part of [desk, visitors, watchman]) part.close();
-      return (closing ??= particulars.close());
+      for (const part of [main, workers, presence]) part.close();
+      return (closing ??= parts.close());
     },
   };
-  await desk.run('screens').catch(async (thrown: unknown) => {
+  await main.run('screens').catch(async (thrown: unknown) => {
     await desktop.close();
     throw thrown;
   });
   return desktop;
 }
 
-function screensOf(desk: Desk, composers?: Visitors): Screens {
+function screensOf(main: MainThread, composers?: ProgramWorkers): Screens {
   return {
-    list: () => desk.run('screens'),
-    cursor: () => desk.run('cursor'),
+    list: () => main.run('screens'),
+    cursor: () => main.run('cursor'),
     capture: async (rect) =>
-      arrived(await (composers?.ask(0, captureMs, 'composeDesktop', rect) ?? desk.run('captureScreen', rect))),
+      arrived(await (composers?.ask(0, captureMs, 'composeDesktop', rect) ?? main.run('captureScreen', rect))),
   };
 }
 
-function windowsOf(desk: Desk, visitors: Visitors): Windows {
+function windowsOf(main: MainThread, workers: ProgramWorkers): Windows {
   return {
-    list: () => desk.run('list'),
-    active: () => desk.run('active'),
-    at: (point) => desk.run('at', point),
+    list: () => main.run('list'),
+    active: () => main.run('active'),
+    at: (point) => main.run('at', point),
     async capture(hwnd) {
-      const { pixels, rect } = await visitors.ask(await desk.run('pidOf', hwnd), captureMs, 'captureWindow', hwnd);
+      const { pixels, rect } = await workers.ask(await main.run('pidOf', hwnd), captureMs, 'captureWindow', hwnd);
       return { pixels: arrived(pixels), rect };
     },
-    activate: (hwnd) => desk.run('activate', hwnd),
+    activate: (hwnd) => main.run('activate', hwnd),
     async change(hwnd, change) {
       const isFree = async (): Promise<boolean> =>
-        !(await desk.run('list')).some((each) => each.hwnd === hwnd && (each.maximized || each.minimized));
+        !(await main.run('list')).some((each) => each.hwnd === hwnd && (each.maximized || each.minimized));
       // A maximized or minimized window does not move.
       if (change.action === 'place' && !(await isFree())) {
-        await desk.run('change', hwnd, { action: 'restore' });
+        await main.run('change', hwnd, { action: 'restore' });
         await poll(isFree, { timeoutMs: 2000, intervalMs: 10 });
       }
-      await desk.run('change', hwnd, change);
+      await main.run('change', hwnd, change);
     },
   };
 }

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { GlasshandError } from '../../base/errors.js';
 import type { Guardian } from '../../base/guardian.js';
 import type { Finding, Platform } from '../../desktop/desktop.js';
-import { kindOfFile } from './commands.js';
+import { kindOfFile } from './programs/commands.js';
 import { openHost, startPrivate } from './desktop.js';
-import { variable } from './environment.js';
-import { isElevated } from './process-info.js';
+import { variable } from './programs/environment.js';
+import { isElevated } from './programs/process-info.js';
 import { isInteractive } from './session.js';
-import { Visitors } from './visitors.js';
+import { ProgramWorkers } from './threads/program-workers.js';
 
 /** Windows 10 1703, the first with per-monitor scaling as it is used here. */
 const oldestBuild = 15063;
@@ -31,8 +31,8 @@ export function windowsPlatform(env: NodeJS.ProcessEnv, guardian: Guardian): Pla
 }
 
 async function automation(): Promise<Finding> {
-  const visitors = new Visitors();
-  const present = await visitors.ask(0, 10_000, 'hasAutomation').finally(() => visitors.close());
+  const workers = new ProgramWorkers();
+  const present = await workers.ask(0, 10_000, 'hasAutomation').finally(() => workers.close());
   return present
     ? { check: 'UI Automation', status: 'ok', detail: 'available' }
     : { check: 'UI Automation', status: 'limited', detail: 'absent: elements come from Win32 controls and MSAA' };

@@ -1,8 +1,8 @@
-import { pidOf } from './hwnd.js';
+import { pidOf } from './windows/hwnd.js';
 import { kernel32, user32 } from './native/api.js';
 import * as C from './native/constants.js';
 import { wideText } from './native/types.js';
-import { appOf } from './process-info.js';
+import { appOf } from './programs/process-info.js';
 
 function nameOf(handle: number): string {
   const name = Buffer.alloc(512);

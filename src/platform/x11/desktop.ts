@@ -4,16 +4,16 @@ import type { Programs } from '../../desktop/programs.js';
 import { atspiElements } from '../atspi/index.js';
 import { LinuxPrograms } from '../linux/programs.js';
 import { ScreenSaver } from '../linux/screen-saver.js';
-import type { XConnection } from './connection.js';
+import type { XConnection } from './protocol/connection.js';
 import { openDisplay } from './display.js';
-import { parseDisplay } from './handshake.js';
-import { X11Input } from './input.js';
-import { clipboardAndPins } from './keeper.js';
-import { showsLocker } from './lock-screen.js';
-import { X11Presence } from './presence.js';
-import { getProperty } from './properties.js';
-import { X11Screens } from './screens.js';
-import { X11Windows } from './windows.js';
+import { parseDisplay } from './protocol/handshake.js';
+import { X11Input } from './input/input.js';
+import { clipboardAndPins } from './clipboard/ports.js';
+import { showsLocker } from './presence/lock-screen.js';
+import { X11Presence } from './presence/presence.js';
+import { getProperty } from './protocol/properties.js';
+import { X11Screens } from './capture/screens.js';
+import { X11Windows } from './windows/windows.js';
 
 export interface X11Options {
   /** Names the display, and is what programs launched there get. */

@@ -1,7 +1,7 @@
 import type { Finding } from '../../desktop/desktop.js';
 import { openDisplay, type Display } from './display.js';
-import type { ExtensionName } from './extensions.js';
-import { Xkb, xtestKeyboard } from './xkb.js';
+import type { ExtensionName } from './protocol/extensions.js';
+import { Xkb, xtestKeyboard } from './input/xkb.js';
 
 /** What is lost without each extension. */
 const needs: Record<ExtensionName, [Finding['status'], string]> = {

@@ -1,10 +1,10 @@
-import { XConnection } from './connection.js';
-import { Extensions } from './extensions.js';
-import { Images } from './images.js';
-import { pinger, type Ping } from './ping.js';
-import { internAtoms } from './properties.js';
-import { WindowList } from './window-list.js';
-import { otherAtoms, watchedProperties, type Atoms } from './window-reader.js';
+import { XConnection } from './protocol/connection.js';
+import { Extensions } from './protocol/extensions.js';
+import { Images } from './capture/images.js';
+import { pinger, type Ping } from './windows/ping.js';
+import { internAtoms } from './protocol/properties.js';
+import { WindowList } from './windows/window-list.js';
+import { otherAtoms, watchedProperties, type Atoms } from './windows/window-reader.js';
 
 /** What the ports of one X display share. */
 export interface Display {

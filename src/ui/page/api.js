@@ -23,9 +23,9 @@ export async function ask(path, { method = 'GET', signal = AbortSignal.timeout(1
   return value;
 }
 
-let troubleUntil = 0;
+let errorUntil = 0;
 
-export function showTrouble(error) {
+export function showError(error) {
   if (error.name === 'AbortError') return;
   if (error instanceof Locked) {
     byId('viewer').close();
@@ -33,14 +33,14 @@ export function showTrouble(error) {
     byId('locked').hidden = false;
     return;
   }
-  setText('trouble', error instanceof Refused ? error.message : say('offline'));
-  byId('trouble').hidden = false;
-  troubleUntil = error instanceof Refused ? Date.now() + 10_000 : 0;
+  setText('error', error instanceof Refused ? error.message : say('offline'));
+  byId('error').hidden = false;
+  errorUntil = error instanceof Refused ? Date.now() + 10_000 : 0;
 }
 
 /** The server has answered. What it refused stays up long enough to be read. */
-export function clearTrouble() {
-  if (Date.now() > troubleUntil) byId('trouble').hidden = true;
+export function clearError() {
+  if (Date.now() > errorUntil) byId('error').hidden = true;
 }
 
 function bearing(token) {

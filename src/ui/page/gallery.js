@@ -1,4 +1,4 @@
-import { ask, showTrouble } from './api.js';
+import { ask, showError } from './api.js';
 import { Cards } from './cards.js';
 import { byId, setText } from './dom.js';
 import { view } from './viewer.js';
@@ -41,7 +41,7 @@ async function load() {
     byId('pages').hidden = turned.length === 0 && !more;
   } catch (error) {
     if (error.name !== 'AbortError') shown = '';
-    showTrouble(error);
+    showError(error);
   }
 }
 

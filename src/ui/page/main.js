@@ -1,4 +1,4 @@
-import { ask, clearTrouble, enter, Locked, showTrouble } from './api.js';
+import { ask, clearError, enter, Locked, showError } from './api.js';
 import { byId } from './dom.js';
 import { feedVersion, showFeed } from './feed.js';
 import { showHistory } from './gallery.js';
@@ -38,18 +38,18 @@ async function refresh() {
   const asked = performance.now();
   const state = await ask(`state?feed=${feedVersion()}`);
   document.querySelector('main').hidden = false;
-  clearTrouble();
+  clearError();
   showSwitch(state.switch, asked);
   showFeed(state.feed);
   showHistory(state.history);
 }
 
-await enter().catch(showTrouble);
+await enter().catch(showError);
 for (;;) {
   try {
     await refresh();
   } catch (error) {
-    showTrouble(error);
+    showError(error);
     if (error instanceof Locked) break;
   }
   await new Promise((resolve) => setTimeout(resolve, refreshMs));

@@ -1,4 +1,4 @@
-import { ask, showTrouble } from './api.js';
+import { ask, showError } from './api.js';
 import { byId, element, setText } from './dom.js';
 import { say } from './words.js';
 
@@ -26,7 +26,7 @@ function clock(ms) {
 }
 
 function flip(path) {
-  ask(path, { method: 'POST' }).then((state) => showSwitch(state, performance.now()), showTrouble);
+  ask(path, { method: 'POST' }).then((state) => showSwitch(state, performance.now()), showError);
 }
 
 byId('disarm').addEventListener('click', () => flip('disarm'));

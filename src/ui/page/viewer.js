@@ -1,4 +1,4 @@
-import { ask, showTrouble } from './api.js';
+import { ask, showError } from './api.js';
 import { nameOf } from './cards.js';
 import { byId, element, setText } from './dom.js';
 import { locale, say } from './words.js';
@@ -57,7 +57,7 @@ deleteButton.addEventListener('click', async () => {
     await ask(`shots/${shot.id}`, { method: 'DELETE' });
     cards.show(cards.shots.filter(({ id }) => id !== shot.id));
   } catch (error) {
-    showTrouble(error);
+    showError(error);
   }
   dialog.close();
 });

@@ -6,8 +6,8 @@ import type { Backend, Display } from '../backend.js';
 import { DialogCheck } from '../dialogs.js';
 import { shellPorts } from '../gnome/ports.js';
 import { Shell } from '../gnome/shell.js';
-import { dataControlOf } from '../keeper/data-control.js';
-import { keeperPorts } from '../keeper/ports.js';
+import { dataControlOf } from '../clipboard/data-control.js';
+import { clipboardAndPins } from '../clipboard/ports.js';
 import { Consent } from './consent.js';
 import { diagnosePortals } from './diagnose.js';
 import { PortalInput } from './input.js';
@@ -56,7 +56,7 @@ export async function openPortals(display: Display): Promise<Backend> {
     input: new PortalInput({ ...display, isGnome, consent, shell, presence, focused }),
     presence,
     ...ports,
-    ...(dataControlOf(wire) && keeperPorts(wire, socket, focused)),
+    ...(dataControlOf(wire) && clipboardAndPins(wire, socket, focused)),
     async locked() {
       const [locked, windows] = await Promise.all([
         screenLocked(),

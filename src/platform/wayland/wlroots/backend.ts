@@ -8,9 +8,9 @@ import { cameToRest } from '../catch-up.js';
 import { DialogCheck } from '../dialogs.js';
 import { compose } from '../frames.js';
 import { IdleWatch } from '../idle.js';
-import { dataControlOf } from '../keeper/data-control.js';
-import { listPins } from '../keeper/pin-list.js';
-import { keeperPorts } from '../keeper/ports.js';
+import { dataControlOf } from '../clipboard/data-control.js';
+import { listPins } from '../pins/pin-list.js';
+import { clipboardAndPins } from '../clipboard/ports.js';
 import { WaylandWindows, type Placed } from '../windows.js';
 import type { Wire } from '../wire/connection.js';
 import type { Compositor } from './compositor.js';
@@ -82,7 +82,7 @@ export async function openWlroots(display: Display): Promise<Backend> {
       interrupted: () => input.interrupted(),
       onChord: (chord, listener) => compositor.onChord(chord, listener),
     },
-    ...keeperPorts(wire, socket, () => windows.active()),
+    ...clipboardAndPins(wire, socket, () => windows.active()),
     async findPopup(owner, content) {
       const hwnd = await popups.find(owner, content);
       return hwnd === undefined ? undefined : (await windows.list()).find((window) => window.hwnd === hwnd);

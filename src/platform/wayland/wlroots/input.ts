@@ -4,7 +4,7 @@ import { sleep } from '../../../base/wait.js';
 import { boundsOf, type Point } from '../../../desktop/geometry.js';
 import type { Button, Direction, Input, Pace } from '../../../desktop/input.js';
 import type { Key } from '../../../desktop/keys.js';
-import { isChromium, isTerminal } from '../../linux/paste-targets.js';
+import { isChromium, isTerminal } from '../../linux/clipboard/paste-targets.js';
 import type { Display } from '../backend.js';
 import { cameToRest, caughtUp } from '../catch-up.js';
 import { buttonCodes } from '../evdev.js';
@@ -22,14 +22,14 @@ interface Parts extends Display {
   focused: () => Promise<Placed | undefined>;
 }
 
-interface Debt {
+interface PendingUndo {
   socket: string;
   buttons: number[];
   keys: number[];
 }
 
 /** For the guardian. A compositor forgets a dead client's devices, but not always what they held. */
-export async function releaseHeld({ socket, buttons, keys }: Debt): Promise<void> {
+export async function releaseHeld({ socket, buttons, keys }: PendingUndo): Promise<void> {
   const wire = await Wire.open(socket);
   const [pointer, keyboard] = await Promise.all([VirtualPointer.plugIn(wire), VirtualKeyboard.plugIn(wire)]);
   for (const code of buttons) pointer.button(code, false);
@@ -72,7 +72,7 @@ export class WlrootsInput implements Input {
       for (const code of keyboard?.heldKeys.reverse() ?? []) keyboard?.release(code);
     });
     this.buttons.clear();
-    this.parts.guardian.settle('wlroots-input', this.parts.socket);
+    this.parts.guardian.unregister('wlroots-input', this.parts.socket);
   }
 
   async move(point: Point): Promise<void> {
@@ -155,8 +155,8 @@ export class WlrootsInput implements Input {
     const sent = this.parts.idle.own(request);
     if (!down) await sent;
     const { guardian, socket } = this.parts;
-    const debt: Debt = { socket, buttons: [...this.buttons], keys: this.keyboard.peek()?.heldKeys ?? [] };
-    guardian.owe('wlroots-input', socket, debt);
+    const undo: PendingUndo = { socket, buttons: [...this.buttons], keys: this.keyboard.peek()?.heldKeys ?? [] };
+    guardian.register('wlroots-input', socket, undo);
     await sent;
   }
 }

@@ -110,7 +110,7 @@ export class Sway implements Compositor {
   async onChord({ modifiers, key }: Chord, listener: () => void): Promise<void> {
     const combo = [...modifiers.map((name) => modifierNames[name]), `0x${keysymOf(key).toString(16)}`].join('+');
     this.stopKeys.set(combo, [...(this.stopKeys.get(combo) ?? []), listener]);
-    this.guardian.owe('sway-stop-key', this.path, { path: this.path, combos: [...this.stopKeys.keys()] });
+    this.guardian.register('sway-stop-key', this.path, { path: this.path, combos: [...this.stopKeys.keys()] });
     await this.bind();
   }
 
@@ -119,7 +119,7 @@ export class Sway implements Compositor {
     if (this.stopKeys.size === 0) return;
     // If sway has gone, so have its bindings.
     await unbindStopKeys({ path: this.path, combos: [...this.stopKeys.keys()] }).catch(() => undefined);
-    this.guardian.settle('sway-stop-key', this.path);
+    this.guardian.unregister('sway-stop-key', this.path);
   }
 
   private tree(): Promise<SwayNode> {

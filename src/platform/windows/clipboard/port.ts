@@ -4,7 +4,7 @@ import { lock } from '../../../base/lock.js';
 import { poll, sleep } from '../../../base/wait.js';
 import type { Clipboard, ClipboardContent } from '../../../desktop/clipboard.js';
 import { decode, encodePng } from '../../../image/codec.js';
-import { asBuffer, Thread } from '../thread.js';
+import { asBuffer, Thread } from '../threads/thread.js';
 import type { ClipboardApi } from '../threads/clipboard.js';
 import { fromDib, toDib } from './dib.js';
 import type { Entry } from './store.js';
@@ -55,7 +55,7 @@ export class WindowsClipboard implements Clipboard {
       const { thread } = this;
       const before = await thread.ask(ownerAnswers, 'copyAll');
       await this.guardian.ready();
-      this.guardian.owe('windows-clipboard', 'loan', before);
+      this.guardian.register('windows-clipboard', 'loan', before);
       // A paste that was broken off may have gone out all the same, and must not get the user's own content.
       let graceMs = 400;
       try {
@@ -69,7 +69,7 @@ export class WindowsClipboard implements Clipboard {
       } finally {
         await sleep(graceMs);
         await giveBack(thread, before);
-        this.guardian.settle('windows-clipboard', 'loan');
+        this.guardian.unregister('windows-clipboard', 'loan');
       }
     });
   }

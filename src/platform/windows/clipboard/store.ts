@@ -3,7 +3,7 @@ import { GlasshandError } from '../../../base/errors.js';
 import { failure, gdi32, kernel32, user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import { bytesAt, wideText } from '../native/types.js';
-import { createWindow } from '../own-window.js';
+import { createWindow } from '../windows/own-window.js';
 
 export type Entry = [format: number, data: Uint8Array];
 

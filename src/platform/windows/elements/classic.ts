@@ -1,11 +1,11 @@
 import type { NumberRange, Role, TextRange } from '../../../desktop/elements.js';
 import { contains, isEmpty, type Point } from '../../../desktop/geometry.js';
-import { childrenOf, classOf, inputOf, rootOf, send, styleOf, titleOf, windowRect } from '../hwnd.js';
+import { childrenOf, classOf, inputOf, rootOf, send, styleOf, titleOf, windowRect } from '../windows/hwnd.js';
 import { user32 } from '../native/api.js';
 import { elementGone, Scope } from '../native/com.js';
 import * as C from '../native/constants.js';
-import { attachedTo } from '../window-control.js';
-import { kindOf } from '../window-list.js';
+import { attachedTo } from '../windows/window-control.js';
+import { kindOf } from '../windows/window-list.js';
 import * as controls from './controls.js';
 import { readMsaa, type Accessible } from './msaa.js';
 import { lineOf, rawPrefix, type Found, type Reader, type WinEvent } from './reader.js';

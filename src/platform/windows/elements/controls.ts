@@ -1,7 +1,7 @@
 // Windows' own controls, read by the messages that they have answered since before there was accessibility.
 import { createHash } from 'node:crypto';
 import type { NumberRange, Role } from '../../../desktop/elements.js';
-import { baseClassOf, classOf, clientRect, fromEdges, inputOf, send, styleOf, windowRect } from '../hwnd.js';
+import { baseClassOf, classOf, clientRect, fromEdges, inputOf, send, styleOf, windowRect } from '../windows/hwnd.js';
 import { user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import { sizeOf, wideText } from '../native/types.js';

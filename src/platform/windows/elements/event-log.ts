@@ -1,5 +1,5 @@
 import koffi from 'koffi';
-import { rootOf } from '../hwnd.js';
+import { rootOf } from '../windows/hwnd.js';
 import { failure, plainHandle, user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import type { WinEvent } from './reader.js';

@@ -1,12 +1,12 @@
 import { hasCode } from '../../../base/errors.js';
 import type { NumberRange, Ref, TextRange, UiEvent, UiNode, UiTree } from '../../../desktop/elements.js';
 import { sameRect, type Point } from '../../../desktop/geometry.js';
-import { frameRect, pidOf, requireAnswer, requireWindow } from '../hwnd.js';
-import { currentScale } from '../monitors.js';
+import { frameRect, pidOf, requireAnswer, requireWindow } from '../windows/hwnd.js';
+import { currentScale } from '../capture/monitors.js';
 import { user32 } from '../native/api.js';
 import { elementGone } from '../native/com.js';
 import * as C from '../native/constants.js';
-import { outranksUs } from '../process-info.js';
+import { outranksUs } from '../programs/process-info.js';
 import { maxValueLength, plainLength, plainText, type Found, type Reader, type WinEvent } from './reader.js';
 import { addressOf, refTo } from './refs.js';
 import { withViews } from './views.js';
@@ -19,7 +19,7 @@ const eventKinds: Record<number, UiEvent['kind']> = {
   [C.EVENT_OBJECT_FOCUS]: 'focused',
 };
 
-/** The Elements port as a visitor thread answers it: whatever is the same for every reader. */
+/** The Elements port as a per-program worker answers it: whatever is the same for every reader. */
 export class Inspector {
   constructor(private readonly reader: Reader) {}
 

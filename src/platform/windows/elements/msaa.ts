@@ -71,16 +71,16 @@ export function readMsaa(scope: Scope, hwnd: number, part: number, key: string):
     oleacc.AccessibleObjectFromWindow(hwnd, part >>> 0, iidOf('IAccessible'), out),
   );
   const nodes: MsaaNode[] = [];
-  const visit = (source: Accessible, place: number, depth: number, parent?: string): void => {
+  const attempt = (source: Accessible, place: number, depth: number, parent?: string): void => {
     const node = nodes.length < maxNodes && depth < 64 && describe(source);
     if (!node) return;
     const own = parent === undefined ? key : keyByPlace(parent, place, `${node.role} ${node.name}`);
     nodes.push({ ...node, key: own, parent, source });
     // An open menu is read as the window that it is.
     if (source.child.llVal !== C.CHILDID_SELF || node.role === 'menuitem') return;
-    childrenOf(source.object).forEach((child, index) => child && visit(child, index, depth + 1, own));
+    childrenOf(source.object).forEach((child, index) => child && attempt(child, index, depth + 1, own));
   };
-  if (root) visit(accessible(root), 0, 0);
+  if (root) attempt(accessible(root), 0, 0);
   return nodes;
 }
 

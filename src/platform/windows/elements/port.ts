@@ -2,8 +2,8 @@ import type { Elements, NumberRange, Ref, TextRange, UiEvent, UiNode, UiTree } f
 import type { Point } from '../../../desktop/geometry.js';
 import type { Watch } from '../../../desktop/screens.js';
 import type { TopLevel } from '../../../desktop/windows.js';
-import type { Desk } from '../threads/desk.js';
-import type { Visitors } from '../visitors.js';
+import type { MainThread } from '../threads/main.js';
+import type { ProgramWorkers } from '../threads/program-workers.js';
 import type { Inspector } from './inspector.js';
 import { addressOf } from './refs.js';
 
@@ -13,8 +13,8 @@ const readMs = 25_000;
 
 export class WindowsElements implements Elements {
   constructor(
-    private readonly desk: Desk,
-    private readonly visitors: Visitors,
+    private readonly main: MainThread,
+    private readonly workers: ProgramWorkers,
   ) {}
 
   async read(family: TopLevel[], { offscreen }: { offscreen: boolean }): Promise<UiTree> {
@@ -52,15 +52,15 @@ export class WindowsElements implements Elements {
   }
 
   async watch({ pid, hwnd }: TopLevel): Promise<Watch<UiEvent>> {
-    const id = await this.desk.run('watchEvents', pid);
+    const id = await this.main.run('watchEvents', pid);
     return {
       take: async () => {
-        const logged = await this.desk.run('takeEvents', id);
+        const logged = await this.main.run('takeEvents', id);
         // A destroyed control no longer tells which window it was in.
         const events = logged.map((event) => ({ ...event, window: event.window || hwnd }));
         return events.length === 0 ? [] : this.ask(pid, 'interpret', events);
       },
-      close: () => void this.desk.run('closeEvents', id).catch(() => undefined),
+      close: () => void this.main.run('closeEvents', id).catch(() => undefined),
     };
   }
 
@@ -85,7 +85,7 @@ export class WindowsElements implements Elements {
     method: Name,
     ...args: Parameters<Inspector[Name]>
   ): Promise<ReturnType<Inspector[Name]>> {
-    const answer = this.visitors.ask(pid, method === 'read' ? readMs : answerMs, 'inspect', method, args);
+    const answer = this.workers.ask(pid, method === 'read' ? readMs : answerMs, 'inspect', method, args);
     return answer as Promise<ReturnType<Inspector[Name]>>;
   }
 }

@@ -1,6 +1,6 @@
 // What a UI Automation element's cached properties mean.
 import type { Role } from '../../../desktop/elements.js';
-import { baseClassOf, styleOf } from '../hwnd.js';
+import { baseClassOf, styleOf } from '../windows/hwnd.js';
 import { plainHandle } from '../native/api.js';
 import type { Com, Value } from '../native/com.js';
 import * as C from '../native/constants.js';

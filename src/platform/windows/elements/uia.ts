@@ -1,11 +1,11 @@
 import type { NumberRange, TextRange } from '../../../desktop/elements.js';
 import { isEmpty, type Point } from '../../../desktop/geometry.js';
-import { classOf, inputOf, rootOf } from '../hwnd.js';
+import { classOf, inputOf, rootOf } from '../windows/hwnd.js';
 import { kernel32, oleacc, user32 } from '../native/api.js';
 import { elementGone, Scope, variantValue, type Com } from '../native/com.js';
 import * as C from '../native/constants.js';
 import { sizeOf } from '../native/types.js';
-import { kindOf } from '../window-list.js';
+import { kindOf } from '../windows/window-list.js';
 import { controlOf } from './controls.js';
 import type { Found, Reader, WinEvent } from './reader.js';
 import { cached, cachedAs, describe, handleOf, isPassword, keyOf, properties, type Element } from './uia-node.js';
@@ -63,17 +63,17 @@ export class UiaReader implements Reader {
   private readOnce(window: number): Found[] {
     return Scope.run((scope) => {
       const found = new Map<string, Found>();
-      const visit = (element: Element, parent?: string): void => {
+      const attempt = (element: Element, parent?: string): void => {
         const key = keyOf(element);
         if ((key && found.has(key)) || isApart(element, window)) return;
         const node = key && this.describe(element, key);
         if (node) found.set(key, { ...node, parent });
         for (const child of itemsOf(element.object('IUIAutomationElementArray', 'GetCachedChildren'))) {
-          visit(child, node ? key : parent);
+          attempt(child, node ? key : parent);
         }
       };
       const root = this.find(scope, 'ElementFromHandleBuildCache', window, this.tree);
-      if (root) visit(root);
+      if (root) attempt(root);
       return [...found.values()];
     });
   }

@@ -3,7 +3,7 @@ import * as store from '../clipboard/store.js';
 import { user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import { wideBytes, wideText } from '../native/types.js';
-import { createWindow, windowClass } from '../own-window.js';
+import { createWindow, windowClass } from '../windows/own-window.js';
 
 export interface RawContent {
   formats: string[];

@@ -5,9 +5,9 @@ import { modifiers, type Chord } from '../../../desktop/keys.js';
 import { failure, kernel32, user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import type { Pointer } from '../native/types.js';
-import { signature } from '../send-input.js';
-import type { ThreadContext } from '../thread-loop.js';
-import { keysBearing, layoutOf, namedKey } from '../virtual-keys.js';
+import { signature } from '../input/send-input.js';
+import type { ThreadContext } from './thread-loop.js';
+import { keysBearing, layoutOf, namedKey } from '../input/virtual-keys.js';
 
 export interface HooksApi {
   /** Starts to look for input that is not ours. */

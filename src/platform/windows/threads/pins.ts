@@ -1,15 +1,15 @@
-// The keeper's thread for the pins' windows. Its rects are physical.
+// The clipboard host's thread for the pins' windows. Its rects are physical.
 import { GlasshandError } from '../../../base/errors.js';
 import type { Pin } from '../../../desktop/clipboard.js';
 import { rectOf, type Point, type Rect } from '../../../desktop/geometry.js';
 import type { Pixels } from '../../../desktop/screens.js';
-import { Bitmap, blit } from '../bitmap.js';
-import { windowRect } from '../hwnd.js';
-import { currentScale } from '../monitors.js';
+import { Bitmap, blit } from '../capture/bitmap.js';
+import { windowRect } from '../windows/hwnd.js';
+import { currentScale } from '../capture/monitors.js';
 import { user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
-import { createWindow, windowClass } from '../own-window.js';
-import type { ThreadContext } from '../thread-loop.js';
+import { createWindow, windowClass } from '../windows/own-window.js';
+import type { ThreadContext } from './thread-loop.js';
 
 export interface PinsApi {
   show(key: string, pixels: Pixels, place: Point & { scale: number }): Pin;

@@ -1,9 +1,9 @@
-import { textFormats } from '../../linux/clipboard-formats.js';
-import { Loan } from '../../linux/clipboard-loan.js';
+import { textFormats } from '../../linux/clipboard/formats.js';
+import { Loan } from '../../linux/clipboard/loan.js';
 import { ancestorsOf } from '../../linux/proc.js';
-import { pidOfClient } from '../clients.js';
-import type { XConnection } from '../connection.js';
-import { Op } from '../protocol.js';
+import { pidOfClient } from '../windows/clients.js';
+import type { XConnection } from '../protocol/connection.js';
+import { Op } from '../protocol/core.js';
 import type { ClipboardOwner } from './owner.js';
 import { copyClipboard, readClipboard } from './reader.js';
 

@@ -1,13 +1,13 @@
 // Holds the clipboard and serves it to other programs (ICCCM, section 2).
 import { EventEmitter } from 'node:events';
 import { GlasshandError } from '../../../base/errors.js';
-import type { XConnection } from '../connection.js';
-import { createHelperWindow } from '../helper-window.js';
-import { Inbox } from '../inbox.js';
-import { getProperty, selectEvents, sendEvent, setProperty, type Property } from '../properties.js';
-import { EventCode, EventMask, Op } from '../protocol.js';
-import { pack, readWords, words } from '../wire.js';
-import type { Offer } from '../../linux/clipboard-formats.js';
+import type { XConnection } from '../protocol/connection.js';
+import { createHelperWindow } from '../protocol/helper-window.js';
+import { Inbox } from '../protocol/inbox.js';
+import { getProperty, selectEvents, sendEvent, setProperty, type Property } from '../protocol/properties.js';
+import { EventCode, EventMask, Op } from '../protocol/core.js';
+import { pack, readWords, words } from '../protocol/wire.js';
+import type { Offer } from '../../linux/clipboard/formats.js';
 import { clipboardOwner } from './reader.js';
 
 const partBytes = 240 << 10;

@@ -1,13 +1,13 @@
 // Fetches the clipboard's content from the program that owns it (ICCCM, section 2).
 import { GlasshandError } from '../../../base/errors.js';
 import type { ClipboardContent } from '../../../desktop/clipboard.js';
-import type { XConnection } from '../connection.js';
-import { createHelperWindow, destroyWindow } from '../helper-window.js';
-import { Inbox } from '../inbox.js';
-import { getProperty, type Property } from '../properties.js';
-import { EventCode, ifRefused, Op } from '../protocol.js';
-import { readWords, words } from '../wire.js';
-import { contentOf, isContent, isSecret, type Item, type Offer } from '../../linux/clipboard-formats.js';
+import type { XConnection } from '../protocol/connection.js';
+import { createHelperWindow, destroyWindow } from '../protocol/helper-window.js';
+import { Inbox } from '../protocol/inbox.js';
+import { getProperty, type Property } from '../protocol/properties.js';
+import { EventCode, ifRefused, Op } from '../protocol/core.js';
+import { readWords, words } from '../protocol/wire.js';
+import { contentOf, isContent, isSecret, type Item, type Offer } from '../../linux/clipboard/formats.js';
 
 const answerMs = 4000;
 const wholeMs = 15_000;

@@ -1,10 +1,10 @@
 import { GlasshandError } from '../../../base/errors.js';
 import type { Rect, Size } from '../../../desktop/geometry.js';
 import type { Pixels } from '../../../desktop/screens.js';
-import type { XConnection } from '../connection.js';
-import type { Visual } from '../handshake.js';
-import { Op } from '../protocol.js';
-import { pack, pad, words } from '../wire.js';
+import type { XConnection } from '../protocol/connection.js';
+import type { Visual } from '../protocol/handshake.js';
+import { Op } from '../protocol/core.js';
+import { pack, pad, words } from '../protocol/wire.js';
 
 const Render = {
   QueryPictFormats: 1,

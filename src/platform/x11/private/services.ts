@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Size } from '../../../desktop/geometry.js';
 import { xSocket } from '../../linux/display-servers.js';
-import { cookieScheme } from '../authority.js';
+import { cookieScheme } from '../protocol/authority.js';
 
 /** Starts a program, and resolves once it has printed something. */
 export type StartService = (program: string, args: string[]) => Promise<void>;

@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import type { Command, Launched, Programs } from '../../../desktop/programs.js';
+import type { Exit } from './launcher.js';
+import type { MainThread } from '../threads/main.js';
+
+const chromium = /^(chrome|chromium|msedge|brave|vivaldi|opera|code|cursor)$/i;
+
+export class WindowsPrograms implements Programs {
+  private readonly waiting = new Map<number, (code: number) => void>();
+
+  /** `profiles` is a background desktop's folder for the programs that need a profile of their own there. */
+  constructor(
+    private readonly main: MainThread,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly profiles?: string,
+  ) {}
+
+  resolve(app: string, args: string[], cwd: string): Promise<Command> {
+    return this.main.run('resolve', app, args, cwd, { ...this.env });
+  }
+
+  async launch(command: Command, cwd: string): Promise<Launched> {
+    const pid = await this.main.run('launch', this.withOptions(command), cwd, { ...this.env });
+    const exited = new Promise<number>((resolve) => this.waiting.set(pid, resolve));
+    return { pid, exited, owns: (other) => this.main.run('owns', pid, other) };
+  }
+
+  ancestors(pid: number): Promise<number[]> {
+    return this.main.run('ancestors', pid);
+  }
+
+  ended({ pid, code }: Exit): void {
+    // The news can come in the same batch as the answer to `launch`, before that has been read.
+    setImmediate(() => {
+      this.waiting.get(pid)?.(code);
+      this.waiting.delete(pid);
+    });
+  }
+
+  /** With the user's own profile, these would only open another window of the copy on the user's desktop. */
+  private withOptions(command: Command): Command {
+    const name = command.names.at(-1)!.toLowerCase();
+    const profile = this.profiles && join(this.profiles, name);
+    const options: string[][] = [];
+    if (chromium.test(name)) options.push(['--force-renderer-accessibility']);
+    if (profile && chromium.test(name)) options.push([`--user-data-dir=${profile}`], ['--no-first-run']);
+    if (profile && name === 'firefox') options.push(['-no-remote'], ['-profile', profile]);
+    const given = command.args.map((arg) => arg.split('=')[0]);
+    const missing = options.filter(([option]) => !given.includes(option!.split('=')[0]));
+    return { ...command, args: [...missing.flat(), ...command.args] };
+  }
+}

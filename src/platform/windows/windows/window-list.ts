@@ -1,0 +1,129 @@
+import { contains, isEmpty, type Point, type Rect } from '../../../desktop/geometry.js';
+import type { TopLevel } from '../../../desktop/windows.js';
+import * as hwnds from './hwnd.js';
+import { currentScale } from '../capture/monitors.js';
+import { user32 } from '../native/api.js';
+import * as C from '../native/constants.js';
+import { sizeOf } from '../native/types.js';
+import { appOf } from '../programs/process-info.js';
+import type { Scale } from '../capture/scale.js';
+
+const shellClasses = ['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTrayWnd', '#32769'];
+const popupClasses = ['#32768', 'ComboLBox', 'tooltips_class32', 'SysShadow'];
+const dialogClass = '#32770';
+
+/** What shows on this thread's desktop, topmost first. */
+export function shownWindows(): number[] {
+  return hwnds
+    .topLevelWindows()
+    .filter((hwnd) => hwnds.isShown(hwnd) && !isEmpty(hwnds.windowRect(hwnd)) && !isOverlay(hwnd));
+}
+
+/** Clicks pass through it, as with a shadow or a recorder's frame. */
+function isOverlay(hwnd: number): boolean {
+  const overlay = C.WS_EX_LAYERED | C.WS_EX_TRANSPARENT;
+  return (hwnds.extendedStyleOf(hwnd) & overlay) === overlay && !hwnds.titleOf(hwnd);
+}
+
+/** Some toolkits give every window a hidden owner, which is none to the user. */
+function ownerOf(hwnd: number): number | undefined {
+  const owner = user32.GetWindow(hwnd, C.GW_OWNER);
+  return owner && user32.IsWindowVisible(owner) && !isEmpty(hwnds.windowRect(owner)) ? owner : undefined;
+}
+
+export function kindOf(hwnd: number): TopLevel['kind'] {
+  const name = hwnds.classOf(hwnd);
+  if (shellClasses.includes(name)) return 'shell';
+  if (popupClasses.includes(name)) return 'popup';
+  if (name === dialogClass) return 'dialog';
+  const extended = hwnds.extendedStyleOf(hwnd);
+  if (extended & C.WS_EX_APPWINDOW && !ownerOf(hwnd)) return 'normal';
+  const owner = ownerOf(hwnd);
+  const captioned = (hwnds.styleOf(hwnd) & C.WS_CAPTION) === C.WS_CAPTION;
+  if (!captioned && extended & (C.WS_EX_TOOLWINDOW | C.WS_EX_NOACTIVATE)) return 'popup';
+  if (!owner) return 'normal';
+  return captioned || !user32.IsWindowEnabled(owner) ? 'dialog' : 'popup';
+}
+
+export interface Placement {
+  length: number;
+  flags: number;
+  showCmd: number;
+  rcNormalPosition: hwnds.Edges;
+}
+
+export function placementOf(hwnd: number): Placement {
+  const placement = { length: sizeOf('WINDOWPLACEMENT'), rcNormalPosition: {} } as Placement;
+  user32.GetWindowPlacement(hwnd, placement);
+  return placement;
+}
+
+/** A Store app's frame belongs to a host that they all share. The program is the one whose window fills it. */
+function programPid(hwnd: number): number {
+  const pid = hwnds.pidOf(hwnd);
+  if (hwnds.classOf(hwnd) !== 'ApplicationFrameWindow') return pid;
+  const pids = hwnds.childrenOf(hwnd).map(hwnds.pidOf);
+  return pids.find((other) => other && other !== pid) ?? pid;
+}
+
+function describe(hwnd: number, active: number, scale: Scale): TopLevel {
+  const minimized = user32.IsIconic(hwnd) !== 0;
+  const rect: Rect = minimized ? hwnds.fromEdges(placementOf(hwnd).rcNormalPosition) : hwnds.frameRect(hwnd);
+  const [pid, kind, owner] = [programPid(hwnd), kindOf(hwnd), ownerOf(hwnd)];
+  return {
+    hwnd,
+    title: hwnds.titleOf(hwnd),
+    app: appOf(pid),
+    pid,
+    rect: scale.logicalRect(rect),
+    active: hwnd === active && !minimized,
+    minimized,
+    kind,
+    owner,
+    modal: kind === 'dialog' && owner !== undefined && !user32.IsWindowEnabled(owner),
+    maximized: user32.IsZoomed(hwnd) !== 0,
+  };
+}
+
+/** The windows of this thread's desktop. */
+export class WindowList {
+  constructor(private readonly background: boolean) {}
+
+  list(): TopLevel[] {
+    const [all, active, scale] = [shownWindows(), this.activeHandle(), currentScale()];
+    // The Start menu and its like are left out of the enumeration.
+    if (active && !all.includes(active)) all.unshift(active);
+    return all.map((hwnd) => describe(hwnd, active, scale)).filter(({ pid }) => pid !== 0);
+  }
+
+  active(): TopLevel | undefined {
+    const hwnd = this.activeHandle();
+    return hwnd ? describe(hwnd, hwnd, currentScale()) : undefined;
+  }
+
+  at(point: Point): TopLevel | undefined {
+    const scale = currentScale();
+    const hwnd = this.handleAt(scale.physicalPoint(point));
+    return hwnd ? describe(hwnd, this.activeHandle(), scale) : undefined;
+  }
+
+  /** A desktop that is not on the screen has no foreground window. There, keys go to the topmost one that takes them. */
+  activeHandle(): number {
+    if (this.background) {
+      const takesKeys = (hwnd: number): boolean =>
+        !user32.IsIconic(hwnd) && user32.IsWindowEnabled(hwnd) !== 0 && ['normal', 'dialog'].includes(kindOf(hwnd));
+      return shownWindows().find(takesKeys) ?? 0;
+    }
+    const hwnd = user32.GetForegroundWindow();
+    return hwnd && hwnds.isShown(hwnd) && !user32.IsIconic(hwnd) ? hwnd : 0;
+  }
+
+  /** `point` is physical. */
+  handleAt(point: Point): number {
+    const all = shownWindows();
+    const topmost = all.find((hwnd) => !user32.IsIconic(hwnd) && contains(hwnds.frameRect(hwnd), point)) ?? 0;
+    // WindowFromPoint knows shaped windows, but passes over one that a modal dialog has disabled.
+    if (this.background || (topmost && !user32.IsWindowEnabled(topmost))) return topmost;
+    return hwnds.rootOf(user32.WindowFromPoint(point)) || topmost;
+  }
+}

@@ -1,0 +1,3 @@
+import { serveDaemon } from '../cli/daemon.js';
+
+serveDaemon();

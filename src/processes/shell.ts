@@ -1,3 +1,0 @@
-import { serveShell } from '../cli/shell-server.js';
-
-serveShell();
