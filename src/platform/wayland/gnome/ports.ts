@@ -8,24 +8,25 @@ import { contentOf, isContent } from '../../linux/clipboard/formats.js';
 import { pinRect } from '../../linux/clipboard/pins.js';
 import type { DialogCheck } from '../dialogs.js';
 import type { Consent } from '../portal/consent.js';
+import type { ShellPorts } from '../portal/shell.js';
 import { WaylandWindows } from '../windows.js';
-import type { Shell } from './shell.js';
+import type { Extension } from './extension.js';
 
-export function shellPorts(
-  shell: Shell,
+export function extensionPorts(
+  extension: Extension,
   consent: Consent,
   screens: Screens,
   dialogs: DialogCheck,
-): { windows: WaylandWindows; clipboard: Clipboard; pins: Pins } {
+): ShellPorts {
   /** The extension does these only while the screen is shared. */
-  const call: Shell['call'] = async (method, ...args) => {
-    await shell.require();
+  const call: Extension['call'] = async (method, ...args) => {
+    await extension.require();
     await consent.get();
-    return shell.call(method, ...args);
+    return extension.call(method, ...args);
   };
 
   const windows = new WaylandWindows({
-    windows: async () => dialogs.correct(await shell.call('windows')),
+    windows: async () => dialogs.correct(await extension.call('windows')),
     activate: ({ hwnd }) => call('activate', hwnd),
     change: ({ hwnd }, change) => call('change', hwnd, change),
     async capture(window, all) {
@@ -61,7 +62,7 @@ export function shellPorts(
       const { hwnd, rect } = await call('showPin', key, (await encodePng(pixels)).toString('base64'), wanted);
       return { hwnd, rect };
     },
-    remove: (key) => shell.call('removePin', key).then((pin) => pin && { hwnd: pin.hwnd, rect: pin.rect }),
+    remove: (key) => extension.call('removePin', key).then((pin) => pin && { hwnd: pin.hwnd, rect: pin.rect }),
   };
   return { windows, clipboard, pins };
 }

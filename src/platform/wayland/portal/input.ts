@@ -8,20 +8,19 @@ import { chordText, isModifier, type Key } from '../../../desktop/keys.js';
 import type { Display } from '../backend.js';
 import { cameToRest, caughtUp } from '../catch-up.js';
 import { buttonCodes, keyCodes } from '../evdev.js';
-import { installStep, type Shell } from '../gnome/shell.js';
 import type { Placed } from '../windows.js';
 import type { Consent } from './consent.js';
 import { keyboardFromOutside, SeatWatch } from './keyboard.js';
 import { capsLock, type KeyboardState, type Stroke } from './layout.js';
 import type { PortalPresence } from './presence.js';
 import type { PortalSession } from './session.js';
+import type { Shell } from './shell.js';
 
 const keysInBurst = 8;
 /** Text of this length or more goes as a whole where it can, in pieces that fit one Wayland message. */
 const [wholeFrom, wholeBurst] = [40, 500];
 
 interface Parts extends Display {
-  isGnome: boolean;
   consent: Consent;
   shell: Shell;
   presence: PortalPresence;
@@ -32,7 +31,7 @@ interface Parts extends Display {
 export class PortalInput implements Input {
   private session: PortalSession | undefined;
   private readonly seat: SeatWatch;
-  private readonly outside = new Lazy(() => keyboardFromOutside(this.parts.env, this.parts.isGnome));
+  private readonly outside = new Lazy(() => keyboardFromOutside(this.parts.shell));
   private readonly buttons = new Set<number>();
   private readonly keys = new Map<string, Stroke>();
 
@@ -113,13 +112,14 @@ export class PortalInput implements Input {
     const strokes = await this.strokesOf(characters);
     const window = await this.parts.focused();
     const exact = !strokes.includes(undefined);
-    const whole = (!exact || characters.length >= wholeFrom) && (await this.takesText(exact ? 0 : 1000));
+    const { commit } = this.parts.shell;
+    const whole = commit && (!exact || characters.length >= wholeFrom) && (await this.takesText(exact ? 0 : 1000));
     if (!exact && !whole) throw this.untypable(characters[strokes.indexOf(undefined)]!);
     for (let at = 0, step = whole ? wholeBurst : keysInBurst; at < characters.length; at += step) {
       await pace.proceed();
       const burst = characters.slice(at, at + step);
       if (whole) {
-        await this.parts.shell.call('commit', window?.hwnd ?? 0, burst.join(''));
+        await commit(window?.hwnd ?? 0, burst.join(''));
         pace.sent(burst.length);
       } else {
         for (const stroke of strokes.slice(at, at + step)) {
@@ -137,7 +137,9 @@ export class PortalInput implements Input {
   }
 
   async prefersPaste(text: string): Promise<boolean> {
-    return !this.parts.isGnome && (text.length >= 200 || (await this.strokesOf([...text])).includes(undefined));
+    return (
+      this.parts.shell.lendsClipboard && (text.length >= 200 || (await this.strokesOf([...text])).includes(undefined))
+    );
   }
 
   /** Our devices appear with their first event. If they are the desktop's first, programs miss input until they have asked for it. */
@@ -152,12 +154,11 @@ export class PortalInput implements Input {
   }
 
   private async state(): Promise<KeyboardState> {
-    return (await this.parts.shell.call('keyboard').catch(ignoring('unsupported'))) ?? this.outside.get();
+    return (await this.parts.shell.keyboard?.().catch(ignoring('unsupported'))) ?? this.outside.get();
   }
 
   /** A field says that it takes text a moment after it has got the focus. */
   private async takesText(timeoutMs: number): Promise<boolean> {
-    if (!this.parts.shell.connected) return false;
     // Text takes a shorter way than keys, and must not overtake them.
     await this.settle();
     return (await poll(async () => (await this.state()).takesText, { timeoutMs })) ?? false;
@@ -186,15 +187,12 @@ export class PortalInput implements Input {
   }
 
   private untypable(character: string): GlasshandError {
-    const { shell, isGnome } = this.parts;
-    const why = shell.connected
-      ? 'what has the focus takes no text from an input method'
-      : 'there is no other way to enter it';
+    const { commit, commitHint } = this.parts.shell;
+    const why = commit ? 'what has the focus takes no text from an input method' : 'there is no other way to enter it';
     return new GlasshandError('unsupported', `No key is sure to give ${quote(character)}, and ${why}`, {
       hint:
-        isGnome && !shell.connected
-          ? `Ask the user to install glasshand’s GNOME Shell extension. ${installStep()}`
-          : 'Click into a text field first. If that does not help, use clipboard_set and press ctrl+v.',
+        (!commit && commitHint) ||
+        'Click into a text field first. If that does not help, use clipboard_set and press ctrl+v.',
     });
   }
 

@@ -1,9 +1,9 @@
-import { execFile } from 'node:child_process';
 import { closeSync, existsSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { GlasshandError } from '../../../base/errors.js';
 import { poll } from '../../../base/wait.js';
 import type { Wire } from '../wire/connection.js';
 import { capsLock, Layout, numLock, type KeyboardState } from './layout.js';
+import type { Shell } from './shell.js';
 
 const [hasPointer, hasKeyboard] = [1, 2];
 
@@ -48,16 +48,11 @@ function isLit(light: string): boolean {
   return lights.some((name) => parseInt(readFileSync(`${folder}/${name}/brightness`, 'utf8')) > 0);
 }
 
-function gnomeInputSources(env: NodeJS.ProcessEnv): Promise<string> {
-  const args = ['get', 'org.gnome.desktop.input-sources', 'sources'];
-  return new Promise((resolve) => execFile('gsettings', args, { env, timeout: 3000 }, (_, out) => resolve(out)));
-}
-
-/** What can be told without the extension. An input method that is set up counts as switched on. */
-export async function keyboardFromOutside(env: NodeJS.ProcessEnv, isGnome: boolean): Promise<KeyboardState> {
+/** What can be told where the shell does not report the keyboard. An input method that is set up counts as switched on. */
+export async function keyboardFromOutside(shell: Shell): Promise<KeyboardState> {
   return {
     locks: (isLit('capslock') ? capsLock : 0) | (isLit('numlock') ? numLock : 0),
-    composing: isGnome ? (await gnomeInputSources(env)).includes("'ibus'") : /@im=(?!none)/.test(env.XMODIFIERS ?? ''),
+    composing: await shell.hasInputMethod(),
     takesText: false,
   };
 }

@@ -3,10 +3,10 @@ import { intersection, sameRect, type Point, type Rect } from '../../../desktop/
 import type { Pixels, Screen, Screens, Watch } from '../../../desktop/screens.js';
 import type { Display } from '../backend.js';
 import { compose, cutOut } from '../frames.js';
-import type { Shell } from '../gnome/shell.js';
 import type { Consent } from './consent.js';
 import { PipeWire } from './pipewire.js';
 import type { PortalSession } from './session.js';
+import type { Shell } from './shell.js';
 import { Video } from './video.js';
 
 export class PortalScreens implements Screens {
@@ -23,9 +23,8 @@ export class PortalScreens implements Screens {
     return this.display.outputs.screens();
   }
 
-  async cursor(): Promise<Point> {
-    const [x, y] = await this.shell.call('pointer');
-    return { x, y };
+  cursor(): Promise<Point> {
+    return this.shell.cursor();
   }
 
   async capture(rect: Rect): Promise<Pixels> {

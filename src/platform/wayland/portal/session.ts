@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { GlasshandError, messageOf } from '../../../base/errors.js';
+import { GlasshandError, ignoring, messageOf } from '../../../base/errors.js';
 import { abortable } from '../../../base/wait.js';
 import type { Rect } from '../../../desktop/geometry.js';
 import { dbusErrorOf, type Connection, type Target } from '../../linux/dbus/connection.js';
@@ -158,4 +158,11 @@ export class PortalSession {
 
 function token(): Variant {
   return new Variant('s', `glasshand_${randomUUID().replaceAll('-', '')}`);
+}
+
+/** `name` is a screen saver's interface, and by default also its name on the bus. */
+export async function screenSaverActive(bus: Connection, name: string, destination = name): Promise<boolean> {
+  const call = { destination, path: `/${name.replaceAll('.', '/')}`, interface: name, member: 'GetActive' };
+  const reply = await bus.call<[boolean]>({ ...call, timeoutMs: answerMs }).catch(ignoring('unsupported'));
+  return reply?.[0] ?? false;
 }

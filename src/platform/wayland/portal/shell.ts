@@ -1,0 +1,48 @@
+import type { Desktop, Finding } from '../../../desktop/desktop.js';
+import type { Point } from '../../../desktop/geometry.js';
+import type { Presence } from '../../../desktop/input.js';
+import type { Screens } from '../../../desktop/screens.js';
+import type { WaylandWindows } from '../windows.js';
+import type { Consent } from './consent.js';
+import type { KeyboardState } from './layout.js';
+
+export type ShellPorts = Pick<Desktop, 'clipboard' | 'pins'> & { windows: WaylandWindows };
+
+/** What a desktop's shell tells and does beyond the portals. What it cannot do throws `unsupported`. */
+export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
+  readonly name: string;
+  /** The package with this desktop's back end for xdg-desktop-portal. */
+  readonly portalPackage: string;
+  /** Whether text may be pasted, which needs a clipboard that can be put back afterwards. */
+  readonly lendsClipboard: boolean;
+  /** Enters text whole, as an input method does. Absent while the shell cannot. */
+  readonly commit?: (hwnd: number, text: string) => Promise<void>;
+  /** What the user can do to get `commit`. */
+  readonly commitHint?: string;
+  ports(consent: Consent, screens: Screens): ShellPorts;
+  cursor(): Promise<Point>;
+  screenLocked(): Promise<boolean>;
+  /** Whether a dialog of the shell's own is open, such as the one that asks for a password. */
+  showsPrompt?(): Promise<boolean>;
+  keyboard?(): Promise<KeyboardState>;
+  /** For when `keyboard` does not tell. */
+  hasInputMethod(): Promise<boolean>;
+  watchDevices?(): Promise<void>;
+  /** Those that were used since `watchDevices`. */
+  usedDevices?(): Promise<{ keyboard: boolean; hardware: boolean }[]>;
+  /** Resolves once the portal's back end has passed our input to the compositor. */
+  inputForwarded?(): Promise<void>;
+  diagnose(): Promise<Finding>;
+  close?(): Promise<void>;
+}
+
+export const worksWithoutShell = 'Screenshots of whole screens, OCR, typing and clicks by coordinates work without it.';
+
+/** `where` starts each sentence. */
+export function limitsWithoutShell(where: string): string[] {
+  return [
+    `${where} the stop key does not work. \`glasshand disarm\` does, and so does ending the screen sharing.`,
+    `${where} the user’s input is seen between actions, but does not stop one that is running.`,
+    `${where} windows cannot be seen, so password fields, password managers, the app lists and the client’s own windows are not protected.`,
+  ];
+}

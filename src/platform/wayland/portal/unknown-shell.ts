@@ -1,0 +1,40 @@
+import { GlasshandError } from '../../../base/errors.js';
+import type { Connection } from '../../linux/dbus/connection.js';
+import type { Display } from '../backend.js';
+import { IdleWatch } from '../idle.js';
+import { WaylandWindows } from '../windows.js';
+import { screenSaverActive } from './session.js';
+import { limitsWithoutShell, worksWithoutShell, type Shell } from './shell.js';
+
+/** A desktop of which only the portals and the freedesktop.org interfaces are known. */
+export function unknownShell({ wire, env }: Display, bus: Connection): Shell {
+  const idle = new IdleWatch(wire);
+  const refuse = async (): Promise<never> => {
+    const message = 'This compositor tells other programs nothing of its windows or its pointer';
+    throw new GlasshandError('unsupported', message, { hint: worksWithoutShell });
+  };
+  return {
+    name: 'portals',
+    portalPackage: 'xdg-desktop-portal-kde (or your desktop’s own)',
+    lendsClipboard: true,
+    get limits() {
+      return [...idle.limits, ...limitsWithoutShell('On this compositor')];
+    },
+    clock: () => idle.clock(),
+    onChord: refuse,
+    cursor: refuse,
+    ports: () => ({
+      windows: new WaylandWindows({ windows: refuse, activate: refuse, change: refuse, capture: refuse }),
+      clipboard: { read: refuse, write: refuse, lend: refuse },
+      pins: { show: refuse, remove: refuse },
+    }),
+    screenLocked: () => screenSaverActive(bus, 'org.freedesktop.ScreenSaver'),
+    hasInputMethod: async () => /@im=(?!none)/.test(env.XMODIFIERS ?? ''),
+    diagnose: async () => ({
+      check: 'windows',
+      status: 'limited',
+      detail: 'This compositor does not list its windows, so there are no window or element tools',
+      fix: 'Use screenshots and OCR, or a background desktop.',
+    }),
+  };
+}
