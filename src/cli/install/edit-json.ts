@@ -3,6 +3,7 @@ import { getNodeValue, parseTree, type Node } from 'jsonc-parser';
 import { lineAt, parseJsonObject } from '../../base/json-file.js';
 import { cannotEdit, lineEndOf, type Assignment, type Editor, type Locator } from './edit.js';
 
+/** jsonc-parser's `modify` reformats the user's neighbouring entries, and of two equal keys edits the one that is not read. */
 export const editJson: Editor = (text, assignments, file) => {
   parseJsonObject(text, file);
   const end = lineEndOf(text);

@@ -1,3 +1,4 @@
+// `dbus-native` is not used: its current releases need a newer Node than 20, and this client is only what we call.
 import type { Socket } from 'node:net';
 import { GlasshandError, hasCode, messageOf } from '../../../base/errors.js';
 import { MessageParser, messageTypes, writeMessage, type Message } from './message.js';

@@ -1,3 +1,4 @@
+// libwayland-client is not used: it needs C tables generated for each protocol, and so a compiler at install time.
 import { setMaxListeners } from 'node:events';
 import { closeSync } from 'node:fs';
 import { resolve } from 'node:path';

@@ -1,3 +1,4 @@
+// The `x11` package is not used: its requests hang once the server dies, and it lacks RandR monitors and XkbSetMap.
 import type { Socket } from 'node:net';
 import { GlasshandError, messageOf } from '../../../base/errors.js';
 import { handshake, type Setup } from './handshake.js';
