@@ -11,7 +11,7 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** The option that `word` is most likely a slip for, if any is close. */
+/** The option that `word` is most likely a misspelling of, if any is close. */
 export function nearest(word: string, options: readonly string[]): string | undefined {
   const plain = (text: string): string => text.slice(0, 64).toLowerCase().replace(/[-_ ]/g, '');
   const ranked = options.map((option) => ({ option, edits: editDistance(plain(word), plain(option)) }));

@@ -5,7 +5,7 @@ import type { Pixels } from '../desktop/screens.js';
 import type { Line } from './lines.js';
 import { Memo } from './memo.js';
 
-export interface ReaderApi {
+export interface OcrWorkerApi {
   /** A picture is pixels, or the bytes of a file. */
   read(job: number, picture: Pixels | Buffer): Promise<Line[]>;
   cancel(job: number): void;
@@ -65,15 +65,15 @@ export function checkSize({ width, height }: Pixels): void {
 }
 
 /** Background work is no reason for this process to stay. */
-class Unawaited extends SideProcess<ReaderApi> {
+class Unawaited extends SideProcess<OcrWorkerApi> {
   protected override holdOpen(): void {
     super.holdOpen(false);
   }
 }
 
-/** One reader process, and its successors. */
+/** One OCR worker process, and its successors. */
 class Lane {
-  private process: SideProcess<ReaderApi> | undefined;
+  private process: SideProcess<OcrWorkerApi> | undefined;
   private idle: NodeJS.Timeout | undefined;
   private jobs = 0;
   private nextJob = 0;
@@ -121,14 +121,14 @@ class Lane {
   }
 
   /** A process that cannot even answer this is stuck, and the next read should get a new one. */
-  private async cancel(process: SideProcess<ReaderApi>, job: number): Promise<void> {
+  private async cancel(process: SideProcess<OcrWorkerApi>, job: number): Promise<void> {
     await within(10_000, process.call('cancel', job), () => process.kill()).catch(() => undefined);
   }
 
-  private running(): SideProcess<ReaderApi> {
+  private running(): SideProcess<OcrWorkerApi> {
     if (this.closed) throw new GlasshandError('cancelled', 'glasshand is closing', { hint: 'Start it again.' });
     if (!this.process?.alive) {
-      this.process = new (this.priority === 'live' ? SideProcess<ReaderApi> : Unawaited)('ocr-worker', {
+      this.process = new (this.priority === 'live' ? SideProcess<OcrWorkerApi> : Unawaited)('ocr-worker', {
         args: [this.priority],
       });
       if (this.held) this.hold(true);

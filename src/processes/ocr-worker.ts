@@ -8,7 +8,7 @@ import { serveSide } from '../base/side-process.js';
 import { decode } from '../image/codec.js';
 import { Engine } from '../ocr/engine.js';
 import { loadModels } from '../ocr/models.js';
-import { checkSize, type ReaderApi } from '../ocr/reader.js';
+import { checkSize, type OcrWorkerApi } from '../ocr/reader.js';
 
 const background = process.argv[2] === 'background';
 if (background) lowerPriority();
@@ -20,7 +20,7 @@ const jobs = new Set<number>();
 const orders = new EventEmitter().setMaxListeners(0);
 let held = false;
 
-serveSide<ReaderApi>({
+serveSide<OcrWorkerApi>({
   async read(job, picture) {
     const breathe = async (): Promise<void> => {
       await nextTurn();

@@ -64,7 +64,7 @@ const words = {
   app_unresponsive: ['The program does not answer', '程序没有响应'],
   unsupported: ['This desktop cannot do it', '当前桌面不支持'],
   unavailable: ['Something it needs is missing', '所需组件不可用'],
-  storage_error: ['Trouble with the disk', '磁盘错误'],
+  storage_error: ['Disk error', '磁盘错误'],
   cancelled: ['Cancelled', '已取消'],
   internal: ['A fault in glasshand', 'glasshand 内部错误'],
 

@@ -10,7 +10,7 @@ import { Keymap, modifierMask } from './keymap.js';
 const [hasPointer, hasKeyboard] = [1, 2];
 /** Absolute positions are fractions of the desktop. A hair past the pixel's edge, rounding cannot fall short of it. */
 const subpixels = 1024;
-const stamp = (): number => Math.floor(monotonicMs()) % 2 ** 32;
+const eventTime = (): number => Math.floor(monotonicMs()) % 2 ** 32;
 
 /** Waits for the program that is about to get input. */
 type Ready = () => Promise<void>;
@@ -49,14 +49,14 @@ export class VirtualPointer {
     // In two steps, because entering a surface makes no motion event, and some programs wait for one.
     for (const past of [subpixels / 4, 1]) {
       const [across, down] = [(x - desktop.x) * subpixels + past, (y - desktop.y) * subpixels + past];
-      this.device.send('motion_absolute', stamp(), across, down, desktop.w * subpixels, desktop.h * subpixels);
+      this.device.send('motion_absolute', eventTime(), across, down, desktop.w * subpixels, desktop.h * subpixels);
       this.device.send('frame');
     }
   }
 
   button(code: number, down: boolean): void {
     if (down) this.reenter();
-    this.device.send('button', stamp(), code, Number(down));
+    this.device.send('button', eventTime(), code, Number(down));
     this.device.send('frame');
   }
 
@@ -64,14 +64,14 @@ export class VirtualPointer {
     const horizontal = direction === 'left' || direction === 'right';
     const notch = direction === 'up' || direction === 'left' ? -1 : 1;
     this.reenter();
-    this.device.send('axis_discrete', stamp(), Number(horizontal), 15 * notch, notch);
+    this.device.send('axis_discrete', eventTime(), Number(horizontal), 15 * notch, notch);
     this.device.send('axis_source', 0);
     this.device.send('frame');
   }
 
   /** When the surface under the pointer has gone, sway gives input to none until the pointer moves, even by nothing. */
   private reenter(): void {
-    this.device.send('motion', stamp(), 0, 0);
+    this.device.send('motion', eventTime(), 0, 0);
     this.device.send('frame');
   }
 }
@@ -112,13 +112,13 @@ export class VirtualKeyboard {
     const { code, mask } = this.keymap.strokeOf(key);
     if (!down) return this.release(code);
     this.setModifiers(mask);
-    this.device.send('key', stamp(), code, 1);
+    this.device.send('key', eventTime(), code, 1);
     this.held.set(code, mask | modifierMask(key));
     this.setModifiers();
   }
 
   release(code: number): void {
-    this.device.send('key', stamp(), code, 0);
+    this.device.send('key', eventTime(), code, 0);
     this.held.delete(code);
     this.setModifiers();
   }

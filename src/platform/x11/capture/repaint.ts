@@ -15,7 +15,7 @@ const busyMs = 500;
 
 /** Knows when a window's pixels are its own. Until its program has painted a part, that part shows what covered it. */
 export class Repaints {
-  /** When each window that may still owe a repaint was last uncovered. */
+  /** When each window that may not have repainted yet was last uncovered. */
   private readonly exposed = new Map<number, number>();
 
   constructor(private readonly display: Display) {
@@ -25,12 +25,12 @@ export class Repaints {
     });
   }
 
-  isOwed({ client }: XWindow): boolean {
+  isPending({ client }: XWindow): boolean {
     return this.exposed.has(client.id);
   }
 
   /** Waits for the repaint of what was uncovered earlier. */
-  async awaitOwed(window: XWindow): Promise<void> {
+  async awaitPending(window: XWindow): Promise<void> {
     const since = this.exposed.get(window.client.id);
     if (since === undefined) return;
     await this.awaitAnswer(window);

@@ -50,11 +50,11 @@ export class WindowCapture {
     if (window.top.minimized) return this.whileRevealed(window);
     const { rect } = window.top;
     const hidden = hiddenParts(window, scene);
-    await this.repaints.awaitOwed(window);
+    await this.repaints.awaitPending(window);
     if (hidden.length > 0 || !mayReadScreen) return { rect, pixels: await this.offScreen(window, hidden) };
     const pixels = await images.read(hwnd, relativeTo(window.client.rect, rect), window.client.visual);
     const after = await windows.find(hwnd);
-    const undisturbed = !this.repaints.isOwed(window) && hiddenParts(after.window, after.scene).length === 0;
+    const undisturbed = !this.repaints.isPending(window) && hiddenParts(after.window, after.scene).length === 0;
     return undisturbed && sameRect(after.window.top.rect, rect) ? { rect, pixels } : undefined;
   }
 

@@ -33,7 +33,7 @@ export class ClipboardOwner extends EventEmitter<{ fetch: [requestor: number, fo
     super();
     this.window = createHelperWindow(x);
     x.onEvent(({ code, bytes, sequence }) => {
-      // A program that vanishes during its request is owed nothing.
+      // A program that vanishes during its request needs no answer.
       if (code === EventCode.SelectionRequest) this.answer(bytes).catch(() => undefined);
       if (code === EventCode.SelectionClear && this.holding && sequence >= this.holding.sequence) {
         this.holding = undefined;
