@@ -33,4 +33,21 @@ export default defineConfig(
       '@typescript-eslint/require-await': 'off',
     },
   },
+  {
+    files: ['src/platform/atspi/**/*.ts'],
+    ignores: ['src/platform/atspi/toolkits/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: 'toolkits/(?!index)', message: 'Reach an adapter through `object.toolkit`.' }] },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'Literal[value=/^(atk|gail|gtk|qt|chromium|gecko|vcl|libreoffice|soffice|java)\\d?$/i]',
+          message: 'Only toolkits/ may ask which toolkit a program uses. Add a method to `Toolkit` instead.',
+        },
+      ],
+    },
+  },
 );

@@ -3,21 +3,20 @@ import type { Elements, NumberRange, Ref, TextRange, UiEvent, UiNode, UiTree } f
 import type { Point } from '../../desktop/geometry.js';
 import type { Watch } from '../../desktop/screens.js';
 import type { TopLevel } from '../../desktop/windows.js';
-import { Reading, type Accessible } from './accessible.js';
-import { Bus } from './bus.js';
-import { watchPrograms } from './events.js';
-import { FocusFinder } from './focus.js';
-import { traitsOf } from './frames.js';
-import type { FrameTraits, Host } from './index.js';
-import { locate, sceneOf, topOf } from './locate.js';
-import { rangeOf, setNumber } from './numbers.js';
-import { readInFull } from './pages.js';
-import { nodeAt } from './point.js';
-import { readFamily } from './read.js';
-import { cellOrSelf, parseRef } from './refs.js';
-import { scrollTo, scrollToMiddle } from './scroll.js';
-import type { Described } from './spot.js';
-import { selectionOf, selectText, textOf } from './text.js';
+import { Bus } from './bus/bus.js';
+import { cellOrSelf, parseRef } from './bus/refs.js';
+import { BusReading } from './bus/remote-object.js';
+import { rangeOf, setNumber } from './content/numbers.js';
+import { selectionOf, selectText, textOf } from './content/text.js';
+import type { FrameTraits, Host } from './host.js';
+import { traitsOf } from './layout/frames.js';
+import type { Accessible, DescribedNode, Reading } from './model.js';
+import { watchPrograms } from './tree/events.js';
+import { FocusFinder } from './tree/focus.js';
+import { locate, topOf, windowsOf } from './tree/locate.js';
+import { nodeAt } from './tree/point.js';
+import { readFamily } from './tree/read.js';
+import { scrollTo, scrollToMiddle } from './tree/scroll.js';
 
 /** The Elements port on one connection to the accessibility bus. */
 export class AtspiElements implements Elements {
@@ -40,20 +39,21 @@ export class AtspiElements implements Elements {
   }
 
   read(family: TopLevel[], { offscreen }: { offscreen: boolean }): Promise<UiTree> {
-    return readInFull(this.bus, () => readFamily(new Reading(this.bus), this.host, family, offscreen));
+    return readFamily(() => new BusReading(this.bus), this.host, family, offscreen);
   }
 
   async get(ref: Ref): Promise<UiNode | undefined> {
-    const spot = await this.locate(ref);
+    const placed = await this.locate(ref);
     // An event can name a part of a control, or a mere container.
-    return spot && (spot.node ?? (spot.role === 'generic' ? undefined : spot.scope.owner));
+    return placed && (placed.node ?? (placed.role === 'generic' ? undefined : placed.scope.owner));
   }
 
   async at(window: TopLevel, point: Point): Promise<UiNode | undefined> {
-    const scene = await sceneOf(new Reading(this.bus), window.pid, this.host);
+    const windows = await windowsOf(new BusReading(this.bus), window.pid, this.host);
     // Most pop-ups hang in the tree of the window that opened them.
-    const frames = scene?.frames.filter((frame) => window.kind === 'popup' || frame.window.hwnd === window.hwnd) ?? [];
-    const nodes = frames.map(async (frame) => nodeAt(await topOf(frame, scene!, this.host), window.hwnd, point));
+    const frames =
+      windows?.frames.filter((frame) => window.kind === 'popup' || frame.window.hwnd === window.hwnd) ?? [];
+    const nodes = frames.map(async (frame) => nodeAt(await topOf(frame, windows!, this.host), window.hwnd, point));
     return (await Promise.all(nodes)).find((node) => node !== undefined);
   }
 
@@ -97,17 +97,17 @@ export class AtspiElements implements Elements {
   }
 
   frameTraits(pid: number, title: string): Promise<FrameTraits | undefined> {
-    return traitsOf(new Reading(this.bus), pid, title);
+    return traitsOf(new BusReading(this.bus), pid, title);
   }
 
   close(): void {
     this.bus.connection.close();
   }
 
-  /** Questions that come in one turn share their facts: none has gone out yet, so all are current for each. */
+  /** Calls made in one tick share a `Reading`: nothing has been asked yet, so its facts are current for each. */
   private reading(): Reading {
     if (!this.shared) process.nextTick(() => (this.shared = undefined));
-    return (this.shared ??= new Reading(this.bus));
+    return (this.shared ??= new BusReading(this.bus));
   }
 
   private async resolve(ref: Ref): Promise<Accessible | undefined> {
@@ -117,14 +117,16 @@ export class AtspiElements implements Elements {
     return flags?.words.some(Boolean) && !flags.has('defunct') ? object : undefined;
   }
 
-  private async locate(ref: Ref): Promise<Described | undefined> {
+  private async locate(ref: Ref): Promise<DescribedNode | undefined> {
     const object = await this.resolve(ref);
-    const spot = object && (await locate(object, this.host));
-    return parseRef(this.bus, ref)?.stamp && spot?.ref !== ref ? undefined : spot;
+    const placed = object && (await locate(object, this.host));
+    return parseRef(this.bus, ref)?.contentHash && placed?.ref !== ref ? undefined : placed;
   }
 
   private async living(ref: Ref): Promise<Accessible> {
-    return (parseRef(this.bus, ref)?.stamp ? (await this.locate(ref))?.object : await this.resolve(ref)) ?? stale();
+    return (
+      (parseRef(this.bus, ref)?.contentHash ? (await this.locate(ref))?.object : await this.resolve(ref)) ?? stale()
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Guardian } from '../../base/guardian.js';
 import type { Desktop, Finding } from '../../desktop/desktop.js';
-import type { FrameTraits, Host } from '../atspi/index.js';
+import type { FrameTraits, Host } from '../atspi/host.js';
 import type { Outputs } from './outputs.js';
 import type { Wire } from './wire/connection.js';
 

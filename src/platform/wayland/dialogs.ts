@@ -1,5 +1,5 @@
 import { within } from '../../base/wait.js';
-import type { FrameTraits } from '../atspi/index.js';
+import type { FrameTraits } from '../atspi/host.js';
 import type { Described } from './windows.js';
 
 /** How long, from when it is first seen, a window's program may hold up the list. */

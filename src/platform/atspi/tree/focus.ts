@@ -1,0 +1,130 @@
+import { poll } from '../../../base/wait.js';
+import type { Role, UiNode } from '../../../desktop/elements.js';
+import { sameRect } from '../../../desktop/geometry.js';
+import type { TopLevel } from '../../../desktop/windows.js';
+import { Bus } from '../bus/bus.js';
+import type { Address } from '../bus/program.js';
+import { refOf } from '../bus/refs.js';
+import { BusReading } from '../bus/remote-object.js';
+import { Flags, usualRole } from '../bus/vocabulary.js';
+import { describe } from '../content/describe.js';
+import { isSecret } from '../content/secrets.js';
+import type { Host } from '../host.js';
+import type { Accessible, DescribedNode } from '../model.js';
+import { focusEvents, objectEvents } from './events.js';
+import { locate, windowsOf } from './locate.js';
+import { maxDepth, stopsSearch } from './walk.js';
+
+type Focus = UiNode | 'none' | 'unknown';
+
+/** A program learns a moment later than we do that its window has become active. */
+const activationMs = 250;
+/** When one of these says that it has the focus, no field inside it has. */
+// prettier-ignore
+const controls = new Set<Role>([
+  'button', 'checkbox', 'paragraph', 'radio', 'slider', 'spinbutton', 'switch', 'table', 'terminal', 'textbox', 'tree',
+]);
+
+/** Finds the focus. The last answer and the last event say where to look first; the program confirms each answer. */
+export class FocusFinder {
+  private last: DescribedNode | undefined;
+  private announced: Address | undefined;
+  private listening: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly host: Host,
+  ) {}
+
+  async find(window: TopLevel): Promise<Focus> {
+    const same = await this.confirmLast(window);
+    if (same) return same;
+    if ((await this.bus.programsOf(window.pid)).length === 0) return 'unknown';
+    await (this.listening ??= this.listen());
+    return (await poll(() => this.search(window), { timeoutMs: activationMs })) ?? 'unknown';
+  }
+
+  private async listen(): Promise<void> {
+    await this.bus.connection.subscribe(
+      { interface: objectEvents, member: 'StateChanged' },
+      ({ sender, path, body }) => {
+        if (body[0] !== 'focused' || !body[1]) return;
+        this.announced = [sender!, path!];
+        // A page goes on claiming the focus after the address bar has taken it.
+        if (this.last?.scope.web && this.last.object.path !== path) this.last = undefined;
+      },
+    );
+    await this.bus.register(focusEvents);
+  }
+
+  /** While a control has neither lost the focus nor moved, its ancestors need not be asked again. */
+  private async confirmLast({ hwnd, rect }: TopLevel): Promise<UiNode | undefined> {
+    const { last } = this;
+    if (last?.scope.window.hwnd !== hwnd || !sameRect(last.scope.window.rect, rect)) return undefined;
+    const object = new BusReading(this.bus).object(last.object.address);
+    const [basics] = await Promise.all([object.basics(), object.name()]);
+    if (!basics.flags.has('focused') || basics.kind !== last.kind || !sameRect(basics.extents, last.extents))
+      return undefined;
+    return (await describe({ ...last, ...basics, object })).inner.owner;
+  }
+
+  /** `undefined` while the program does not know that the window is active. */
+  private async search(window: TopLevel): Promise<Focus | undefined> {
+    const reading = new BusReading(this.bus);
+    const guess = this.announced && reading.object(this.announced);
+    if (guess && (await guess.program.pid()) === window.pid && (await isFocusedControl(guess))) {
+      const placed = await locate(guess, this.host);
+      if (placed?.node?.hwnd === window.hwnd) return this.remember(placed);
+    }
+    const windows = await windowsOf(reading, window.pid, this.host);
+    const frame = windows?.frames.find((one) => one.window.hwnd === window.hwnd);
+    if (!windows || !frame || frame.loading || (await frame.object.children()).length === 0) return 'unknown';
+    const holders = await focusedUnder(frame.object);
+    // Should a program claim two, the password field is the one that matters.
+    const secrets = await Promise.all(holders.map(isSecret));
+    const holder =
+      holders[secrets.indexOf(true)] ?? (await frame.object.toolkit.chooseFocus?.(holders)) ?? holders.at(-1);
+    const settled = (await frame.object.flags()).has('active') || !window.active || windows.popups.length > 0;
+    if (!holder) return settled ? 'none' : undefined;
+    const placed = await locate(holder, this.host);
+    if (placed && (placed.node || !secrets.includes(true))) return this.remember(placed);
+    return secrets.includes(true) ? unseenPassword(holder, window) : 'none';
+  }
+
+  private remember(placed: DescribedNode): Focus {
+    const { role, object, parent } = placed;
+    const certain = controls.has(role) || (parent && !object.toolkit.sharesFocus?.(placed));
+    this.last = certain ? placed : undefined;
+    return placed.inner.owner ?? 'none';
+  }
+}
+
+async function isFocusedControl(object: Accessible): Promise<boolean> {
+  const [flags, kind] = await Promise.all([object.flags(), object.kind()]);
+  return flags.has('focused') && (controls.has(usualRole(kind)) || !!object.toolkit.ownsAnnouncedFocus?.(object));
+}
+
+/** Parents first. Some toolkits also mark the containers that pass their focus on. */
+async function focusedUnder(object: Accessible, depth = 0): Promise<Accessible[]> {
+  const [flags, kind] = await Promise.all([object.flags(), object.kind()]);
+  if (!flags.has('visible') || depth > maxDepth) return [];
+  const own = flags.has('focused') ? [object] : [];
+  if (kind !== 'documentWeb' && (await stopsSearch(object))) return own;
+  const found = kind === 'documentWeb' && (own.length > 0 ? [] : await object.firstWith(Flags.of('focused')));
+  const inner =
+    found || (await Promise.all((await object.children()).map((child) => focusedUnder(child, depth + 1)))).flat();
+  return [...own, ...inner];
+}
+
+/** A password field takes keys even where it has no size or place. */
+function unseenPassword({ reading, address }: Accessible, { hwnd, rect }: TopLevel): UiNode {
+  const states: UiNode['states'] = ['focused', 'password', 'offscreen'];
+  return {
+    ref: refOf(reading.bus, { address }),
+    hwnd,
+    role: 'textbox',
+    name: '',
+    rect: { ...rect, w: 0, h: 0 },
+    states,
+  };
+}

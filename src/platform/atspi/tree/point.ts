@@ -1,0 +1,41 @@
+import type { UiNode } from '../../../desktop/elements.js';
+import { contains, isEmpty, type Point } from '../../../desktop/geometry.js';
+import { unplace } from '../layout/placement.js';
+import type { Accessible, DescribedNode } from '../model.js';
+import { locate } from './locate.js';
+import { flatten, walk } from './walk.js';
+
+/** Their children lie outside them. */
+const opensOutside = new Set(['tab', 'tablist', 'menubar', 'menu', 'menuitem', 'combobox']);
+
+/** The innermost node at a point. Of those that overlap, the later one is drawn on top. */
+export async function nodeAt(top: DescribedNode, hwnd: number, point: Point): Promise<UiNode | undefined> {
+  const holds = ({ shown, scope }: DescribedNode): boolean =>
+    scope.window.hwnd === hwnd && !!shown && contains(shown, point);
+  const inPopup = top.scope.window.hwnd !== hwnd;
+  const into = (placed: DescribedNode): boolean =>
+    inPopup || (!placed.scope.web && (holds(placed) || isEmpty(placed.rect) || opensOutside.has(placed.role)));
+  const placed = flatten(await walk(top, { offscreen: false, into })).findLast((one) => one.node && holds(one));
+  return placed?.kind === 'documentWeb' ? nodeInPage(placed, point) : placed?.node;
+}
+
+/** Only the browser knows what is stacked on what. */
+async function nodeInPage(page: DescribedNode, point: Point): Promise<UiNode | undefined> {
+  const inPage = (await page.object.toolkit.prepareHitTest?.(page, point)) ?? unplace(point, page.scope.placement);
+  let object = page.object;
+  for (const seen = new Set([object]); ; seen.add(object)) {
+    const child = await object.childAt(inPage);
+    if (!child || seen.has(child)) break;
+    object = child;
+  }
+  const placed = (await nearestShown(object, page)) ?? page;
+  // Its hit test does not reach the parts of a date or time field.
+  const parts = placed.kind === 'dateEditor' ? flatten(await walk(placed, { offscreen: false })) : [];
+  return (parts.findLast(({ node, rect }) => node && contains(rect, point)) ?? placed).inner.owner;
+}
+
+async function nearestShown(hit: Accessible, page: DescribedNode): Promise<DescribedNode | undefined> {
+  const placed = await locate(hit, page.scope.host);
+  const other = !placed && hit !== page.object && (await hit.toolkit.insteadOfHiddenHit?.(hit));
+  return other ? nearestShown(other, page) : placed;
+}
