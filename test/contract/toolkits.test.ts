@@ -10,6 +10,25 @@ import { expectPaintedAt } from '../support/pictures.js';
 type Rect = Record<'x' | 'y' | 'w' | 'h', number>;
 type Element = { id: string; role: string; name: string; value?: string; rect: Rect; states: string[] };
 
+/** What a toolkit cannot be held to, and why. Each case that one of these changes says so in its title. */
+const limits = {
+  noRadioRole: { toolkits: ['gtk4.8'], reason: 'a radio button has the role of a check box' },
+  noPadding: { toolkits: ['gtk4.8'], reason: "a rect leaves out the control's padding" },
+  noTextObjects: { toolkits: ['firefox'], reason: "a page's text has no object, so selecting it is refused" },
+  noMenuBar: { toolkits: toolkits.filter(isBrowser), reason: 'a page has no menu bar, so none may be listed' },
+};
+type Limit = { toolkits: string[]; reason: string };
+
+const has = (toolkit: Toolkit, limit: Limit) => limit.toolkits.includes(toolkit);
+const titled = (title: string, toolkit: Toolkit, limit: Limit) =>
+  has(toolkit, limit) ? `${title} (limit: ${limit.reason})` : title;
+
+/** A `test` that asserts the limit in place of the case, for a toolkit that has it. */
+function caseWith(toolkit: Toolkit, limit: Limit, assertLimit: () => Promise<void>) {
+  return (title: string, body: () => Promise<void>) =>
+    test(titled(title, toolkit, limit), has(toolkit, limit) ? assertLimit : body);
+}
+
 let display: Display;
 let agent: Agent;
 let form: Form;
@@ -72,9 +91,8 @@ describe.each(toolkits.flatMap((toolkit) => [1, 2].map((scale) => ({ toolkit, sc
   ({ toolkit, scale }) => {
     using(toolkit, { scale });
 
-    test('has the same controls', async () => {
-      // GTK 4.8 has no way to tell a radio button from a check box.
-      const radio = toolkit === 'gtk4.8' ? expect.stringMatching(/radio|checkbox/) : 'radio';
+    test(titled('has the same controls', toolkit, limits.noRadioRole), async () => {
+      const radio = has(toolkit, limits.noRadioRole) ? expect.stringMatching(/radio|checkbox/) : 'radio';
       const shown = (await list()).filter(({ role }) => !['text', 'document', 'menuitem', 'scrollbar'].includes(role));
       const brief = shown.map(({ role, name, value, states }) => [
         role,
@@ -99,10 +117,9 @@ describe.each(toolkits.flatMap((toolkit) => [1, 2].map((scale) => ({ toolkit, sc
       ]);
     });
 
-    test('a rect is where the control is painted', async () => {
+    test(titled('a rect is where the control is painted', toolkit, limits.noPadding), async () => {
       const { id, rect } = await find('Save');
-      // GTK 4.8 leaves a control's padding out.
-      const [across, down] = toolkit === 'gtk4.8' ? [16 * scale, 4 * scale] : [0, 0];
+      const [across, down] = has(toolkit, limits.noPadding) ? [16 * scale, 4 * scale] : [0, 0];
       const padded = { x: rect.x - across, y: rect.y - down, w: rect.w + 2 * across, h: rect.h + 2 * down };
       await vi.waitFor(() => expectPaintedAt(agent, 'ff00ff', padded), { timeout: 15_000 });
       expect((await agent.call('element_from_point', centre(rect))).element).toMatchObject({ id, rect });
@@ -114,6 +131,7 @@ describe.each(toolkits.flatMap((toolkit) => [1, 2].map((scale) => ({ toolkit, sc
       await received().toMatchObject({ color: 'Green' });
     });
 
+    // These do not depend on positions, so they run at one scale.
     if (scale === 1) {
       behaviours(toolkit);
       passwords();
@@ -166,13 +184,17 @@ function behaviours(toolkit: Toolkit) {
     await received().toMatchObject({ name: 'a🙂-cd' });
   });
 
-  if (toolkit === 'firefox') {
-    test("a piece of a page's text is not mistaken for the text around it", async () => {
-      const { id } = await find('City', 'text');
-      expect((await agent.call('get_element_state', { id })).element).toMatchObject({ role: 'text', name: 'City' });
+  test('a label is an element of its own', async () => {
+    const { id } = await find('City', 'text');
+    expect((await agent.call('get_element_state', { id })).element).toMatchObject({ role: 'text', name: 'City' });
+  });
+
+  test(titled('a label is not mistaken for the text around it', toolkit, limits.noTextObjects), async () => {
+    const { id } = await find('City', 'text');
+    expect((await agent.call('get_element_state', { id })).element).toMatchObject({ role: 'text', name: 'City' });
+    if (has(toolkit, limits.noTextObjects))
       expect(await agent.refusal('select_text', { id })).toMatchObject({ code: 'not_delivered' });
-    });
-  }
+  });
 
   test('a disabled and a removed button are refused', async () => {
     const [locked, removed] = [{ id: idOf('Locked') }, { id: idOf('Remove me') }];
@@ -183,8 +205,10 @@ function behaviours(toolkit: Toolkit) {
     await received().toMatchObject({ clicks: ['Save', 'Remove me'] });
   });
 
-  if (isBrowser(toolkit)) return;
-  test('a menu and its dialog belong to the window', async () => {
+  const withMenu = caseWith(toolkit, limits.noMenuBar, async () => {
+    expect(await list({ name: 'File', role: 'menuitem' })).toEqual([]);
+  });
+  withMenu('a menu and its dialog belong to the window', async () => {
     await click('File');
     await clickOnceShown('Export', 'menuitem');
     const { element } = await agent.call('wait_for_element', { hwnd: form.hwnd, name: 'OK', role: 'button' });
@@ -239,8 +263,8 @@ function passwords() {
   });
 }
 
-describe.each(['gtk3', 'gtk4', 'gtk4.8', 'qt6', 'chromium'] as const)('a long table in %s', (toolkit) => {
-  using(toolkit, { rows: toolkit === 'chromium' ? 700 : 5000 });
+describe.each(toolkits)('a long table in %s', (toolkit) => {
+  using(toolkit, { rows: isBrowser(toolkit) ? 700 : 5000 });
 
   test('gives the rows in view', async () => {
     const names = async () => (await list()).filter(({ role }) => role === 'cell').map(({ name }) => name);
