@@ -20,6 +20,8 @@ export type State =
   | 'mixed'
   | 'selected'
   | 'expanded'
+  /** It can be expanded, and is not. */
+  | 'collapsed'
   | 'editable'
   | 'multiline'
   | 'password'
@@ -41,6 +43,10 @@ export interface UiNode {
   value?: string;
   /** In desktop coordinates, true on screen at any scale. */
   rect: Rect;
+  /** The program is known to misreport such rects, or is not known at all. A press needs a second witness. */
+  rectUncertain?: true;
+  /** The modal dialog, drawn inside the same window, that takes the input meant for this node. Only `get` sets it. */
+  blockedBy?: { ref: Ref; name: string };
   /** The part of `rect` that its scrolled ancestors let through, where that is not all of it. */
   visible?: Rect;
   states: State[];
@@ -48,9 +54,23 @@ export interface UiNode {
   cell?: { row: number; column: number };
 }
 
+/** A part of a window that a read could not give. */
+export interface Omission {
+  /** `rows`: a list has more than were read. `area`: it shows something, and exposes nothing. `text`: there is more. */
+  kind: 'rows' | 'area' | 'text';
+  /** The nearest node that holds it. */
+  ref: Ref;
+  hwnd: number;
+  rect: Rect;
+  /** For `rows`, where the program tells: how many were read, and how many there are. */
+  count?: { read: number; total: number };
+}
+
 export interface UiTree {
   /** In document order, parents first. Of a huge table, only the cells in view. */
   nodes: UiNode[];
+  /** Where it is not empty, what `nodes` lacks may still be in the window. Rows that `offscreen` would read count too. */
+  omitted?: Omission[];
   /** Where the program exposes nothing: why, and what to try. */
   note?: string;
 }
