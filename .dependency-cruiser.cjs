@@ -7,10 +7,11 @@ const layers = {
   history: ['desktop', 'image'],
   ocr: ['desktop', 'image'],
   background: ['desktop', 'settings', 'safety'],
-  safety: ['desktop', 'settings'],
-  actions: ['desktop', 'settings', 'safety', 'history', 'ocr', 'image', 'background'],
-  tools: ['desktop', 'settings', 'safety', 'actions', 'history', 'ocr', 'image', 'background'],
-  mcp: ['tools'],
+  safety: ['desktop', 'settings', 'image'],
+  actions: ['desktop', 'settings', 'safety', 'history', 'ocr', 'image'],
+  tools: ['desktop', 'settings', 'safety', 'actions', 'history', 'ocr', 'image'],
+  runtime: ['desktop', 'settings', 'safety', 'actions', 'tools', 'history', 'ocr', 'image', 'background'],
+  mcp: ['tools', 'runtime'],
   ui: ['desktop', 'settings', 'safety', 'history', 'image'],
   'platform/linux': ['desktop'],
   'platform/atspi': ['desktop', 'platform/linux'],
@@ -21,11 +22,14 @@ const layers = {
 
 module.exports = {
   forbidden: [
+    // With `tsPreCompilationDeps`, type-only imports count too.
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     {
-      name: 'no-cycles',
+      name: 'tools-get-eyes-and-hands-alone',
+      comment: 'These files hold or hand out the raw ports of a desktop.',
       severity: 'error',
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      from: { path: '^src/(tools|actions)/' },
+      to: { path: '^src/safety/(gate|desktop-session|input-transaction|master-switch)\\.ts$' },
     },
     ...Object.entries(layers).map(([folder, allowed]) => ({
       name: `imports-of-${folder}`,

@@ -3,9 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shownFlag } from '../src/cli/command-line.js';
 import { definitions, settingNames } from '../src/settings/settings.js';
-import type { Schema } from '../src/tools/argument.js';
+import type { Schema } from '../src/tools/framework/argument.js';
 import { core, groups } from '../src/tools/catalog.js';
-import type { Tool } from '../src/tools/tool.js';
+import type { Tool } from '../src/tools/framework/tool.js';
 
 const cell = (text: string) => text.replaceAll('|', '\\|');
 const table = (rows: string[][]) =>
@@ -18,9 +18,15 @@ function typeOf(schema: Schema): string {
   return Number(schema.maximum) < 99_999 ? `${schema.minimum} to ${schema.maximum}` : schema.type;
 }
 
+const shownDefault = (value: unknown) => `\`${typeof value === 'object' ? JSON.stringify(value) : value}\``;
+
 function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): string[][] {
   return Object.entries(properties).flatMap(([name, schema]) => {
-    const fallback = required.includes(name) ? 'required' : schema.default === undefined ? '' : `\`${schema.default}\``;
+    const fallback = required.includes(name)
+      ? 'required'
+      : schema.default === undefined
+        ? ''
+        : shownDefault(schema.default);
     const row = [`\`${prefix}${name}\``, [typeOf(schema), schema.description].filter(Boolean).join('. '), fallback];
     return [row, ...(schema.items ? argumentRows(schema.items, `${name}[].`) : [])];
   });

@@ -1,11 +1,34 @@
-import type { Eyes } from '../desktop/desktop.js';
-import type { Caller } from '../safety/gate.js';
+import type { Lazy } from '../base/lazy.js';
+import type { Size } from '../desktop/geometry.js';
+import type { History } from '../history/history.js';
+import type { ShotEncoder } from '../image/shot-encoder.js';
+import type { Reader } from '../ocr/reader.js';
+import type { Caller } from '../safety/caller.js';
+import type { Eyes } from '../safety/eyes.js';
 import type { Hands } from '../safety/hands.js';
-import type { Services } from './services.js';
+import type { PresenceState } from '../safety/presence.js';
+import type { MarkedShot } from './capture/mark.js';
+import type { ElementIds } from './elements/ids.js';
+
+/** The parts of the server that a tool may use. None of them leads to a desktop's ports. */
+export interface ToolServices {
+  readonly history: Lazy<History>;
+  readonly reader: Lazy<Reader>;
+  readonly shotEncoder: ShotEncoder;
+  readonly elementIds: ElementIds;
+  /** By desktop, the newest last. */
+  readonly lastMarked: Map<string, MarkedShot>;
+  /** Background desktops, by name. A name may be left out while only one runs. */
+  readonly backgrounds: {
+    start(size: Size): Promise<string>;
+    stop(name: string | undefined): Promise<string>;
+    find(name: string | undefined): string;
+  };
+}
 
 /** What every tool gets. */
 export interface Call extends Caller {
-  services: Services;
+  services: ToolServices;
   /** Aborts, with a `GlasshandError` as its reason, on cancellation, at the deadline, and for an action on `disarm`. */
   signal: AbortSignal;
   /** The desktop that the call is bound to, by a background tool or by `run_steps`. */
@@ -17,9 +40,11 @@ export interface Call extends Caller {
 }
 
 export interface DesktopCall extends Call {
-  desktop: Eyes;
+  eyes: Eyes;
   /** What shots and element ids remember, to find this desktop again. */
   desktopName: string;
+  /** Whether the gate would let an action through right now. */
+  presence(): Promise<PresenceState>;
 }
 
 /** What a tool of level `control` gets, once the gate has let it in. */

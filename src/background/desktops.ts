@@ -2,50 +2,49 @@ import { randomBytes } from 'node:crypto';
 import { GlasshandError } from '../base/errors.js';
 import { Lazy } from '../base/lazy.js';
 import { quote, shorten } from '../base/text.js';
-import type { Platform } from '../desktop/desktop.js';
+import { defaultSize, type Platform } from '../desktop/desktop.js';
 import type { Size } from '../desktop/geometry.js';
-import { Seat } from '../safety/seat.js';
+import { DesktopSession } from '../safety/desktop-session.js';
 import type { Settings } from '../settings/settings.js';
 
-export const defaultSize: Size = { width: 1920, height: 1080 };
 const mostBackgrounds = 8;
 
 /** The desktops that one server has open. Each opens on first use, and anew after its connection was lost. */
 export class Desktops {
-  private readonly hostSeat = new Lazy(
+  private readonly hostSession = new Lazy(
     () => this.openHost(),
     // Without a desktop, look again: the user may have logged in since. Once a virtual one stands in, keep to that.
-    (seat) => (seat ? seat.desktop.alive : this.virtualSeat.peek() !== undefined),
+    (session) => (session ? session.desktop.alive : this.virtualSession.peek() !== undefined),
   );
-  private readonly virtualSeat = new Lazy(
+  private readonly virtualSession = new Lazy(
     () => this.openVirtual(),
-    (seat) => seat.desktop.alive,
+    (session) => session.desktop.alive,
   );
-  private readonly backgrounds = new Map<string, Seat>();
+  private readonly backgrounds = new Map<string, DesktopSession>();
   private readonly starting = new Set<Promise<unknown>>();
-  private lastHost: Seat | undefined;
-  private lastVirtual: Seat | undefined;
+  private lastHost: DesktopSession | undefined;
+  private lastVirtual: DesktopSession | undefined;
 
   constructor(private readonly platform: Lazy<Platform>) {}
 
   /** The user's desktop, if there is one. */
-  host(): Promise<Seat | undefined> {
-    return this.hostSeat.get();
+  host(): Promise<DesktopSession | undefined> {
+    return this.hostSession.get();
   }
 
   /** Where a call acts unless it names another desktop. */
-  async main(choice: Settings['desktop']): Promise<Seat> {
+  async main(choice: Settings['desktop']): Promise<DesktopSession> {
     const host = choice === 'virtual' ? undefined : await this.host();
     if (host) return host;
     // A desktop that went away is no reason to carry on, unnoticed, on an empty one.
-    if (choice === 'virtual' || (choice === 'auto' && !this.lastHost)) return this.virtualSeat.get();
+    if (choice === 'virtual' || (choice === 'auto' && !this.lastHost)) return this.virtualSession.get();
     throw new GlasshandError('unavailable', this.lastHost ? 'The desktop has gone away' : 'No desktop was found', {
       hint: 'Log in to a desktop and try again, or start glasshand with --desktop virtual.',
     });
   }
 
   /** The desktop that a shot or an element id remembers. */
-  async remembered(name: string, choice: Settings['desktop']): Promise<Seat> {
+  async remembered(name: string, choice: Settings['desktop']): Promise<DesktopSession> {
     if (this.isBackground(name)) return this.background(name);
     const main = name.startsWith('bg-') ? undefined : await this.main(choice);
     if (main?.name === name) return main;
@@ -79,10 +78,10 @@ export class Desktops {
     );
   }
 
-  background(name: string | undefined): Seat {
-    const seat = this.backgrounds.get(this.backgroundName(name))!;
-    if (seat.desktop.alive) return seat;
-    throw new GlasshandError('unavailable', `The display of ${seat.name} has died`, {
+  background(name: string | undefined): DesktopSession {
+    const session = this.backgrounds.get(this.backgroundName(name))!;
+    if (session.desktop.alive) return session;
+    throw new GlasshandError('unavailable', `The display of ${session.name} has died`, {
       hint: 'Call background_stop, then background_start.',
     });
   }
@@ -100,41 +99,41 @@ export class Desktops {
     const starting = this.openPrivate('background', 'bg', size);
     this.starting.add(starting);
     try {
-      const seat = await starting;
-      this.backgrounds.set(seat.name, seat);
-      return seat.name;
+      const session = await starting;
+      this.backgrounds.set(session.name, session);
+      return session.name;
     } finally {
       this.starting.delete(starting);
     }
   }
 
   async stop(name: string | undefined): Promise<string> {
-    const seat = this.backgrounds.get(this.backgroundName(name))!;
-    this.backgrounds.delete(seat.name);
-    await seat.desktop.close();
-    return seat.name;
+    const session = this.backgrounds.get(this.backgroundName(name))!;
+    this.backgrounds.delete(session.name);
+    await session.desktop.close();
+    return session.name;
   }
 
   async close(): Promise<void> {
     await Promise.allSettled(this.starting);
-    const seats = [await this.hostSeat.take(), await this.virtualSeat.take(), ...this.backgrounds.values()];
+    const sessions = [await this.hostSession.take(), await this.virtualSession.take(), ...this.backgrounds.values()];
     this.backgrounds.clear();
-    await Promise.allSettled(seats.map(async (seat) => seat?.desktop.close()));
+    await Promise.allSettled(sessions.map(async (session) => session?.desktop.close()));
   }
 
-  private async openHost(): Promise<Seat | undefined> {
+  private async openHost(): Promise<DesktopSession | undefined> {
     await this.lastHost?.desktop.close().catch(() => undefined);
     const desktop = await (await this.platform.get()).openHost();
-    return desktop && (this.lastHost = await Seat.take(desktop, 'host'));
+    return desktop && (this.lastHost = await DesktopSession.open(desktop, 'host'));
   }
 
-  private async openVirtual(): Promise<Seat> {
+  private async openVirtual(): Promise<DesktopSession> {
     await this.lastVirtual?.desktop.close().catch(() => undefined);
     return (this.lastVirtual = await this.openPrivate('virtual', 'virtual', defaultSize));
   }
 
-  private async openPrivate(kind: 'virtual' | 'background', prefix: string, size: Size): Promise<Seat> {
+  private async openPrivate(kind: 'virtual' | 'background', prefix: string, size: Size): Promise<DesktopSession> {
     const desktop = await (await this.platform.get()).startPrivate(size);
-    return Seat.take(desktop, kind, `${prefix}-${randomBytes(4).toString('hex')}`);
+    return DesktopSession.open(desktop, kind, `${prefix}-${randomBytes(4).toString('hex')}`);
   }
 }

@@ -1,10 +1,9 @@
 // What `doctor` tries. Each check does the real thing, short of sending input or storing a shot.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { defaultSize } from '../background/desktops.js';
 import { GlasshandError, messageOf } from '../base/errors.js';
 import { packageFile, privateFolder } from '../base/folders.js';
-import type { Finding } from '../desktop/desktop.js';
+import { defaultSize, type Finding } from '../desktop/desktop.js';
 import { rectText } from '../desktop/geometry.js';
 import { chordText } from '../desktop/keys.js';
 import type { Pixels } from '../desktop/screens.js';
@@ -16,18 +15,19 @@ import { Reader } from '../ocr/reader.js';
 import { installCommand } from '../platform/linux/packages.js';
 import { isHidden } from '../safety/apps.js';
 import { Gate } from '../safety/gate.js';
-import type { Seat } from '../safety/seat.js';
-import type { Session } from '../tools/session.js';
+import type { DesktopSession } from '../safety/desktop-session.js';
+import type { Session } from '../runtime/session.js';
 
 type Result = Omit<Finding, 'check'>;
 
 const ok = (detail: string): Result => ({ status: 'ok', detail });
 const limited = (detail: string, fix?: string): Result => ({ status: 'limited', detail, fix });
-const seatOf = ({ services, caller }: Session): Promise<Seat> => services.desktops.main(caller.settings.desktop);
+const mainDesktop = ({ services, caller }: Session): Promise<DesktopSession> =>
+  services.desktops.main(caller.settings.desktop);
 
 export const checks: Record<string, (session: Session) => Promise<Result | Finding[]>> = {
   async display(session) {
-    const { desktop, kind } = await seatOf(session);
+    const { desktop, kind } = await mainDesktop(session);
     const screens = (await desktop.screens.list()).map(({ rect, dpr }) => `${rectText(rect)} at scale ${dpr}`);
     if (kind === 'host' || session.caller.settings.desktop === 'virtual')
       return ok(`${desktop.description}: ${screens.join(', ')}`);
@@ -38,26 +38,27 @@ export const checks: Record<string, (session: Session) => Promise<Result | Findi
   },
 
   async capture(session) {
-    const { screens } = (await seatOf(session)).desktop;
+    const { screens } = (await mainDesktop(session)).desktop;
     const pixels = await screens.capture((await screens.list())[0]!.rect);
     await encodePng(pixels);
     return ok(`${pixels.width}x${pixels.height} pixels were captured and encoded`);
   },
 
   async input(session) {
-    const seat = await seatOf(session);
+    const main = await mainDesktop(session);
     const { settings } = session.caller;
-    await Promise.all([seat.desktop.presence.clock(), new Gate(session.caller).watchStopKey(seat)]);
-    const { limits } = seat.desktop.presence;
+    await Promise.all([main.desktop.presence.clock(), new Gate(session.caller).watchStopKey(main)]);
+    const { limits } = main.desktop.presence;
     if (limits.length > 0) return limited(limits.join(' '), 'To halt the agent, run: glasshand disarm');
     return ok(`Your activity is seen, and the stop key is ${chordText(settings.stopKey)}`);
   },
 
   async accessibility(session) {
-    const { windows, elements } = (await seatOf(session)).desktop;
+    const { windows, elements } = (await mainDesktop(session)).desktop;
     await elements.read([], { offscreen: false });
-    const open = (await windows.list()).filter(
-      (window) => isListed(window) && !window.minimized && !isHidden(window, session.caller.settings),
+    const all = await windows.list();
+    const open = all.filter(
+      (window) => isListed(window) && !window.minimized && !isHidden(window, session.caller.settings, all),
     );
     const trees = await Promise.all(
       open.map((window) => elements.read([window], { offscreen: false }).catch(() => undefined)),

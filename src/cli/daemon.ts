@@ -1,7 +1,7 @@
-import type { Services } from '../actions/services.js';
+import type { Services } from '../runtime/services.js';
 import { serveShared } from '../base/shared-process.js';
-import type { Caller } from '../safety/gate.js';
-import { callTool, type Result } from '../tools/pipeline.js';
+import type { Caller } from '../safety/caller.js';
+import { callTool, type Result } from '../runtime/pipeline.js';
 import { createServices } from './wiring.js';
 
 export interface DaemonApi {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { privateFolder } from '../base/folders.js';
 import { lock } from '../base/lock.js';
 import { serveOnHttp } from '../mcp/http.js';
-import type { Session } from '../tools/session.js';
+import type { Session } from '../runtime/session.js';
 
 export async function start(session: Session, port: number): Promise<void> {
   const given = process.env.GLASSHAND_TOKEN?.trim();

@@ -1,7 +1,7 @@
-import { Services } from '../actions/services.js';
+import { Services } from '../runtime/services.js';
 import type { Folders } from '../base/folders.js';
 import type { Settings } from '../settings/settings.js';
-import { Session } from '../tools/session.js';
+import { Session } from '../runtime/session.js';
 
 export function createServices(folders: Folders): Services {
   return new Services(folders, async (guardian) =>

@@ -30,15 +30,6 @@ export interface Desktop {
   close(): Promise<void>;
 }
 
-/** A desktop without the means to control it. Those come from the gate alone. */
-export interface Eyes extends Pick<Desktop, 'key' | 'description' | 'screens' | 'pins'> {
-  readonly windows: Omit<Windows, 'activate' | 'change'>;
-  readonly elements: Omit<Elements, 'focus' | 'scrollTo' | 'selectText' | 'setNumber'>;
-  /** Handing the user a shot is no control. */
-  readonly clipboard: Pick<Clipboard, 'read'> & { write(content: { png: Buffer }): Promise<void> };
-  readonly programs: Omit<Programs, 'launch'>;
-}
-
 /** One line of `glasshand doctor`. */
 export interface Finding {
   check: string;
@@ -47,6 +38,9 @@ export interface Finding {
   /** The exact command or step that mends it. */
   fix?: string;
 }
+
+/** The size of a private desktop, unless another is asked for. */
+export const defaultSize: Size = { width: 1920, height: 1080 };
 
 /** One operating system. */
 export interface Platform {

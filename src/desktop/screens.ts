@@ -47,7 +47,7 @@ export function screenAt(screens: readonly Screen[], point: Point): Screen {
 }
 
 /** The first screen stands in where the system hides the cursor. */
-export async function screenUnderCursor(port: Screens, screens: readonly Screen[]): Promise<Screen> {
+export async function screenUnderCursor(port: Pick<Screens, 'cursor'>, screens: readonly Screen[]): Promise<Screen> {
   const cursor = screens.length > 1 ? await port.cursor().catch(ignoring('unsupported')) : undefined;
   return (cursor && screens.find(({ rect }) => contains(rect, cursor))) ?? screens[0]!;
 }

@@ -61,7 +61,7 @@ export function isListed(window: TopLevel): boolean {
 }
 
 /** `window` with its open menus, pop-ups and modal dialogs, topmost first. */
-export function familyOf(window: TopLevel, all: readonly TopLevel[]): TopLevel[] {
+export function familyOf<Listed extends TopLevel>(window: TopLevel, all: readonly Listed[]): Listed[] {
   const family = new Set([window.hwnd]);
   const belongs = ({ kind, owner, modal, pid, minimized }: TopLevel): boolean => {
     if (minimized || (kind !== 'popup' && !modal)) return false;

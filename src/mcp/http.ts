@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { GlasshandError, messageOf } from '../base/errors.js';
-import type { Session } from '../tools/session.js';
+import type { Session } from '../runtime/session.js';
 import { createServer, type Cancellations } from './server.js';
 
 /** Above the limit of a request, so that one just past it gets `too_large` like anywhere else. */

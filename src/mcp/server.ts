@@ -1,7 +1,7 @@
 import { Server, type ServerContext } from '@modelcontextprotocol/server';
 import { GlasshandError } from '../base/errors.js';
 import { version } from '../base/version.js';
-import type { Session } from '../tools/session.js';
+import type { Session } from '../runtime/session.js';
 import { instructions, listed } from './listing.js';
 import { reply } from './reply.js';
 

@@ -1,5 +1,5 @@
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import type { Session } from '../tools/session.js';
+import type { Session } from '../runtime/session.js';
 import { createServer } from './server.js';
 
 /** Well above the limit of a request, so that one past it gets `too_large` and not a closed connection. */

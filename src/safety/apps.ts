@@ -3,7 +3,7 @@ import { GlasshandError } from '../base/errors.js';
 import { isFolder } from '../base/folders.js';
 import { quote } from '../base/text.js';
 import type { Command } from '../desktop/programs.js';
-import { publicWindow, type TopLevel, type Window } from '../desktop/windows.js';
+import type { TopLevel } from '../desktop/windows.js';
 import type { Settings } from '../settings/settings.js';
 
 /** No input goes to a window that has this in its title, so that an agent cannot arm itself. */
@@ -57,19 +57,15 @@ function refuse(app: string, reason: string | undefined): void {
  * A dialog may come from another process than its owner, as a portal's does, and still shows the owner's business.
  */
 export function withOwners(window: TopLevel, all: readonly TopLevel[]): TopLevel[] {
+  if (window.owner === undefined) return [window];
   const line = new Set([window]);
   for (const { owner } of line) for (const other of all) if (other.hwnd === owner) line.add(other);
   return [...line];
 }
 
 /** Whether nothing of this window may be read: not its pixels, its elements or its title. Its owner is sought in `all`. */
-export function isHidden(window: TopLevel, lists: AppLists, all: readonly TopLevel[] = []): boolean {
+export function isHidden(window: TopLevel, lists: AppLists, all: readonly TopLevel[]): boolean {
   return withOwners(window, all).some((each) => whyHidden(namesOf(each), lists) !== undefined);
-}
-
-/** The window as an agent may see it. */
-export function shownWindow(window: TopLevel, lists: AppLists, all?: readonly TopLevel[]): Window & { denied?: true } {
-  return isHidden(window, lists, all) ? { ...publicWindow(window), title: '', denied: true } : publicWindow(window);
 }
 
 export function checkReadable(window: TopLevel, lists: AppLists, all: readonly TopLevel[]): void {

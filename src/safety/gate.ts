@@ -1,25 +1,13 @@
 import { GlasshandError, hasCode } from '../base/errors.js';
 import { sleep } from '../base/wait.js';
 import type { TopLevel } from '../desktop/windows.js';
-import type { Mode, Settings } from '../settings/settings.js';
+import type { Mode } from '../settings/settings.js';
+import type { Caller, Level } from './caller.js';
+import type { DesktopSession } from './desktop-session.js';
 import { Hands } from './hands.js';
+import { InputTransaction, userActive } from './input-transaction.js';
 import { MasterSwitch } from './master-switch.js';
-import type { Seat } from './seat.js';
-import { focusChanged } from './targets.js';
-import { Turn, userActive } from './turn.js';
-
-/** `read` observes, `write` changes glasshand's own things, and `control` acts on the desktop. */
-export type Level = 'read' | 'write' | 'control';
-
-/** Who is calling. */
-export interface Caller {
-  settings: Settings;
-  /** The process that the client started. The client's own windows are found among its ancestors. */
-  pid: number;
-  /** Milliseconds since 1970. A `disarm` after this beats `--armed`. */
-  startedAt: number;
-  cwd: string;
-}
+import { focusChanged } from './window-checks.js';
 
 const modeNeeded: Record<Level, Mode[]> = {
   read: ['readonly', 'standard', 'automation'],
@@ -30,9 +18,10 @@ const modeNeeded: Record<Level, Mode[]> = {
 /** Polled, because a file watch can be lost without notice and this one must not be. */
 const switchPollMs = 15;
 
-/** The safety gate for one caller. It is the only source of `Hands`. */
+/** The safety gate for one call. It is the only source of `Hands`. */
 export class Gate {
   private readonly masterSwitch: MasterSwitch;
+  private transaction: InputTransaction | undefined;
 
   constructor(private readonly caller: Caller) {
     this.masterSwitch = new MasterSwitch(caller.settings.folders.state);
@@ -40,6 +29,11 @@ export class Gate {
 
   get armed(): boolean {
     return this.masterSwitch.state(this.caller.settings.armed ? this.caller.startedAt : undefined).armed;
+  }
+
+  /** What the last action was aimed at, for the audit log. */
+  get actedOn(): { app?: string } {
+    return { app: this.transaction?.app };
   }
 
   /** The steps that need no desktop: the opt-in and the master switch. */
@@ -57,8 +51,8 @@ export class Gate {
     });
   }
 
-  watchStopKey(seat: Seat): Promise<void> {
-    return seat.watchStopKey(this.caller.settings.stopKey, () => this.masterSwitch.stop());
+  watchStopKey(session: DesktopSession): Promise<void> {
+    return session.watchStopKey(this.caller.settings.stopKey, () => this.masterSwitch.stop());
   }
 
   /**
@@ -67,15 +61,15 @@ export class Gate {
    * so that it never acts on what it saw before the wait. With `onActiveWindow`, that must still be the same window.
    */
   async control<T>(
-    seat: Seat,
+    session: DesktopSession,
     call: AbortController,
     { onActiveWindow }: { onActiveWindow: boolean },
     action: (hands: Hands) => Promise<T>,
   ): Promise<T> {
     const activeWindow = async (): Promise<TopLevel | undefined> =>
-      onActiveWindow && seat.activity ? seat.desktop.windows.active() : undefined;
+      onActiveWindow && session.activity ? session.desktop.windows.active() : undefined;
     const meant = await activeWindow();
-    const owners = meant?.owner === undefined ? [] : await seat.desktop.windows.list();
+    const owners = meant?.owner === undefined ? [] : await session.desktop.windows.list();
     const watchSwitch = (): void => {
       const refusal = this.refusal('control');
       if (refusal) call.abort(refusal);
@@ -86,27 +80,27 @@ export class Gate {
     let patience: number | undefined;
     try {
       for (;;) {
-        const turn = new Turn(seat, this.caller, call.signal);
+        const transaction = (this.transaction = new InputTransaction(session, this.caller, call.signal));
         try {
-          return await action(new Hands(turn));
+          return await action(new Hands(transaction));
         } catch (thrown) {
-          if (turn.acted || !hasCode(thrown, 'user_active')) throw thrown;
+          if (transaction.acted || !hasCode(thrown, 'user_active')) throw thrown;
         }
         // Short of the call's own deadline, so that the answer still says why.
         patience ??= performance.now() + Math.min(this.caller.settings.presenceWait, 50_000);
-        await this.waitForQuiet(seat, patience, call.signal);
+        await this.waitForQuiet(session, patience, call.signal);
         const active = await activeWindow();
         if (active?.hwnd === meant?.hwnd) continue;
-        throw focusChanged(meant, active, this.caller.settings, [...owners, ...(await seat.desktop.windows.list())]);
+        throw focusChanged(meant, active, this.caller.settings, [...owners, ...(await session.desktop.windows.list())]);
       }
     } finally {
       clearInterval(watch);
     }
   }
 
-  private async waitForQuiet(seat: Seat, patience: number, signal: AbortSignal): Promise<void> {
+  private async waitForQuiet(session: DesktopSession, patience: number, signal: AbortSignal): Promise<void> {
     for (;;) {
-      const waitMs = this.caller.settings.presenceIdle - ((await seat.activity?.idleMs()) ?? Infinity);
+      const waitMs = this.caller.settings.presenceIdle - ((await session.activity?.idleMs()) ?? Infinity);
       const leftMs = patience - performance.now();
       if (leftMs <= 0) throw userActive(Math.max(waitMs, 0));
       if (waitMs <= 0) return;

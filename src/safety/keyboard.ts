@@ -1,217 +1,190 @@
+// The guard on keys: before each burst, it checks that the window has kept the focus and that no password field has it.
 import { GlasshandError, ignoring } from '../base/errors.js';
+import { timeLimits } from '../base/time-limits.js';
 import { poll, sleep } from '../base/wait.js';
 import type { UiNode } from '../desktop/elements.js';
 import { chordText, type Chord } from '../desktop/keys.js';
 import type { TopLevel } from '../desktop/windows.js';
+import type { InputTransaction } from './input-transaction.js';
+import { focusIn, isPassword, passwordRefusal, type Focus } from './passwords.js';
 import { passwordMenuIsOpen } from './pasting.js';
-import { checkTarget, focusChanged, focusIn, isPassword, passwordRefusal, type Focus } from './targets.js';
-import type { Turn } from './turn.js';
+import { checkTarget, focusChanged } from './window-checks.js';
 
 /** These leave a password field, so that a login page is no trap. */
 const harmless = ['Tab', 'Shift+Tab', 'Escape', 'Enter', 'NumpadEnter'];
-/** A browser reports a move of focus this much later than it happens, and no signal says that none is coming. */
-const focusLagMs = 150;
-/** From this length on, text for a multi-line field is pasted with its line breaks, not a line at a time. */
-const pasteWholeFrom = 1000;
-const pasteMs = 5000;
 
-/** Keys for one window, which has focus. Each burst is checked again. Used within `Turn.hold`. */
+/** Keys for one window, which has the focus. `Hands.withKeyboard` gives one out, under the input lock. */
 export class Keyboard {
   /** Code points, or presses of a chord, that went out. */
   delivered = 0;
   pasted = false;
   /** Whether every check for a password field got an answer. */
   inspected = true;
-  private focus: Focus = 'unknown';
-  private field: UiNode | undefined;
+  readonly #transaction: InputTransaction;
+  readonly #window: TopLevel | undefined;
+  #focus: Focus = 'unknown';
+  #field: UiNode | undefined;
+  /** Whether the last thing done was a check that text may be typed. */
+  #cleared = false;
 
-  constructor(
-    private readonly turn: Turn,
-    private readonly window: TopLevel | undefined,
-  ) {}
+  constructor(transaction: InputTransaction, window: TopLevel | undefined) {
+    this.#transaction = transaction;
+    this.#window = window;
+  }
 
-  /** Lets a focus move that an earlier click or key began come to light, before the field is judged. */
-  async awaitFocus(): Promise<void> {
-    const leftMs = this.turn.seat.focusStirredAt + focusLagMs - performance.now();
-    if (leftMs <= 0 || (await focusIn(this.turn.desktop, this.window)) === 'unknown') return;
-    await this.turn.desktop.input.settle();
-    await sleep(leftMs, this.turn.signal);
+  /** From now on, it stops as soon as the focus has left this field. */
+  confineTo(field: UiNode): void {
+    this.#field = field;
+  }
+
+  /** Comes before any text: waits until the focus is known, and refuses a password field's own menu. */
+  async prepareForText(): Promise<void> {
+    await this.#awaitFocus();
+    if (await passwordMenuIsOpen(this.#transaction)) throw passwordRefusal();
+  }
+
+  /** Where keys would go now. Throws if text may not be typed there, unless `evenPassword` is set. */
+  async focus({ evenPassword = false } = {}): Promise<Focus> {
+    await this.#check(evenPassword);
+    this.#cleared = !evenPassword;
+    return this.#focus;
   }
 
   async press(chord: Chord, repeat: number): Promise<void> {
     const mayTouchPassword = harmless.includes(chordText(chord));
-    if (!mayTouchPassword) await this.awaitFocus();
-    for (; this.delivered < repeat; this.delivered++) {
-      if (this.delivered > 0) await this.turn.desktop.input.settle();
-      if (chordText(chord) !== 'Escape' && (await passwordMenuIsOpen(this.turn))) throw passwordRefusal();
-      await this.check(mayTouchPassword);
-      await this.tap(chord);
-      if (movesFocus(chord)) this.turn.seat.focusStirredAt = performance.now();
+    if (!mayTouchPassword) await this.#awaitFocus();
+    for (let presses = 0; presses < repeat; presses++, this.delivered++) {
+      if (presses > 0) await this.settle();
+      if (chordText(chord) !== 'Escape' && (await passwordMenuIsOpen(this.#transaction))) throw passwordRefusal();
+      await this.#check(mayTouchPassword);
+      await this.#tap(chord);
+      if (movesFocus(chord)) this.#transaction.session.focusMayMoveAt = performance.now();
     }
   }
 
+  /** `text` holds no control characters. */
   async type(text: string): Promise<void> {
-    if (await passwordMenuIsOpen(this.turn)) throw passwordRefusal();
-    const blocks = text.split(/(\t)/).filter(Boolean);
-    for (const [index, block] of blocks.entries()) {
-      if (block.length >= pasteWholeFrom && /[\r\n]/.test(block) && (await this.pasteLines(block))) continue;
-      const runs = block.split(/(\r\n?|\n)/).filter(Boolean);
-      for (const [position, run] of runs.entries()) {
-        const last = index === blocks.length - 1 && position === runs.length - 1;
-        await (/^[\t\r\n]/.test(run) ? this.tabOrEnter(run, last) : this.write(run));
-      }
-    }
-    await this.turn.desktop.input.settle();
-  }
-
-  /** Line breaks and tabs are pasted: as keys they could send a message, or leave the field. */
-  async typeInto(field: UiNode, text: string, { atOnce = false } = {}): Promise<void> {
-    this.field = field;
-    const needsPaste = /[\t\r\n]/.test(text);
-    if ((needsPaste || atOnce) && (await this.paste(text))) return;
-    if (!needsPaste) return this.type(text);
-    throw new GlasshandError('unsupported', 'Line breaks and tabs need the clipboard, which cannot be borrowed here', {
-      hint: 'Use type_text, in which they act as Enter and Tab.',
-    });
-  }
-
-  private async check(mayTouchPassword = false): Promise<void> {
-    const { desktop } = this.turn;
-    const active = await this.checkWindow();
-    // A browser window can become the control page without losing focus.
-    if (active?.title !== this.window?.title) await checkTarget(this.turn, active);
-    this.focus = await focusIn(desktop, active);
-    if (this.focus === 'unknown') this.inspected = false;
-    if (isPassword(this.focus) && !mayTouchPassword) throw passwordRefusal();
-    if (this.field && hasLeft(this.field, this.focus)) {
-      throw new GlasshandError('focus_changed', 'The program moved the focus out of the field', {
-        hint: 'Read the field. For a code that spreads over several boxes, use type_text.',
-      });
-    }
-    await this.turn.proceed();
-  }
-
-  private async checkWindow(): Promise<TopLevel | undefined> {
-    const { desktop, caller } = this.turn;
-    const active = await desktop.windows.active();
-    if (active?.hwnd === this.window?.hwnd) return active;
-    throw focusChanged(this.window, active, caller.settings, await desktop.windows.list());
-  }
-
-  private async tap({ modifiers, key }: Chord): Promise<void> {
-    // The program has been asked about its field since the last look, and may have closed instead of answering.
-    await this.checkWindow();
-    const keys = [...modifiers, key];
-    for (const each of keys) await this.turn.desktop.input.key(each, true);
-    for (const each of keys.reverse()) await this.turn.desktop.input.key(each, false);
-  }
-
-  private async write(run: string): Promise<void> {
-    await this.check();
-    const suitsPaste = await this.suitsPaste(run);
-    if (suitsPaste && (await this.paste(run))) return;
-    // Asking for the clipboard in vain can take seconds.
-    let checked = !suitsPaste;
-    await this.turn.desktop.input.type(run, {
+    await this.#transaction.desktop.input.type(text, {
       proceed: async () => {
-        await (checked ? this.turn.proceed() : this.check());
-        checked = false;
+        await (this.#cleared ? this.#transaction.proceed() : this.#check());
+        this.#cleared = false;
       },
       sent: (count) => (this.delivered += count),
     });
   }
 
-  /** Goes on only when the key has had its effect: either focus has moved, or the caret has. */
-  private async tabOrEnter(run: string, last: boolean): Promise<void> {
-    const { desktop, seat, signal } = this.turn;
-    await desktop.input.settle();
-    await this.check(true);
-    const before = typeof this.focus === 'object' && !last ? this.focus : undefined;
+  /** Presses Tab or Enter for a tab or line break. Unless it is the `last` key, this returns when focus or the caret has moved. */
+  async tabOrEnter(character: string, last: boolean): Promise<void> {
+    const { desktop, session, signal } = this.#transaction;
+    await this.settle();
+    await this.#check(true);
+    const before = typeof this.#focus === 'object' && !last ? this.#focus : undefined;
     const caretIn = async ({ ref }: UiNode): Promise<number | undefined> =>
       (await desktop.elements.selection(ref).catch(ignoring('stale_element')))?.end;
     const caret = before && (await caretIn(before));
-    await this.tap({ modifiers: [], key: run === '\t' ? 'Tab' : 'Enter' });
-    this.delivered += run.length;
-    seat.focusStirredAt = performance.now();
+    await this.#tap({ modifiers: [], key: character === '\t' ? 'Tab' : 'Enter' });
+    this.delivered += character.length;
+    session.focusMayMoveAt = performance.now();
     if (last) return;
-    await desktop.input.settle();
-    if (!before) return this.awaitFocus();
+    await this.settle();
+    if (!before) return this.#awaitFocus();
 
     const tookEffect = async (): Promise<boolean> => {
-      await this.turn.proceed();
-      const now = await focusIn(desktop, this.window);
+      await this.#transaction.proceed();
+      const now = await focusIn(desktop, this.#window);
       if (typeof now !== 'object') return false;
       // A one-line field's caret also moves when the field loses focus, or catches up with earlier keys.
       const takesKey = before.states.includes('multiline') || before.role === 'terminal';
       return now.ref !== before.ref || (takesKey && ((await caretIn(before)) ?? -1) > (caret ?? Infinity));
     };
-    if (await poll(tookEffect, { timeoutMs: 3 * focusLagMs, intervalMs: 2, signal })) return;
+    if (await poll(tookEffect, { timeoutMs: 3 * timeLimits.focusLag, intervalMs: 2, signal })) return;
 
     // A stalled page may have moved focus without saying so yet. That matters only where a password field is near.
-    const { nodes } = await desktop.elements.read([this.window!], { offscreen: true });
-    if (!nodes.some(isPassword) || (await poll(tookEffect, { timeoutMs: 3000, signal }))) return;
-    throw new GlasshandError(
-      'sensitive_focus',
-      'It is not known where focus went, and the window has a password field',
-      {
-        hint: 'Fill each field with type_into_element, and ask the user for the password.',
-      },
-    );
+    const { nodes } = await desktop.elements.read([this.#window!], { offscreen: true });
+    if (!nodes.some(isPassword) || (await poll(tookEffect, { timeoutMs: timeLimits.stalledFocus, signal }))) return;
+    const message = 'It is not known where focus went, and the window has a password field';
+    throw new GlasshandError('sensitive_focus', message, {
+      hint: 'Fill each field with type_into_element, and ask the user for the password.',
+    });
   }
 
-  /** Ctrl+V means something else in some programs, so one that shows no text field gets it only where keys would be inexact. */
-  private suitsPaste(run: string): Promise<boolean> {
-    const inField =
-      typeof this.focus === 'object' && (this.focus.states.includes('editable') || this.focus.role === 'terminal');
-    if (inField) return this.turn.desktop.input.prefersPaste(run);
-    // A short sample, so that length plays no part. Where nothing is known, Latin letters count too: a layout may lack them.
-    const doubtful = run.match(this.focus === 'unknown' ? /[^ -~]|[a-z]/giu : /[^ -~]/gu) ?? [];
-    const sample = [...new Set(doubtful)].sort().slice(-32).join('');
-    return sample ? this.turn.desktop.input.prefersPaste(sample) : Promise.resolve(false);
-  }
-
-  private async pasteLines(block: string): Promise<boolean> {
-    await this.check(true);
-    const { focus } = this;
-    if (typeof focus !== 'object' || focus.role !== 'textbox' || !focus.states.includes('multiline')) return false;
-    return !isPassword(focus) && (await this.suitsPaste(block.replace(/[\r\n]/g, ' '))) && this.paste(block);
-  }
-
-  /** Where the caret is, if the focused field tells. An editor in a web page takes keys through a tiny one that does not. */
-  private async caret(): Promise<string | undefined> {
-    const { focus } = this;
-    if (typeof focus !== 'object' || !focus.states.includes('editable') || focus.rect.w < 20) return undefined;
-    const { elements } = this.turn.desktop;
-    const asking = Promise.all([elements.selection(focus.ref), elements.text(focus.ref)]);
-    const [range, text] = (await asking.catch(ignoring('stale_element', 'app_unresponsive'))) ?? [];
-    return range && `${range.start}-${range.end} of ${text?.length}`;
-  }
-
-  /** False if the clipboard could not be borrowed. Nothing was sent then. */
-  private async paste(text: string): Promise<boolean> {
-    const { clipboard, input } = this.turn.desktop;
-    const terminal = typeof this.focus === 'object' && this.focus.role === 'terminal';
+  /**
+   * Offers `text` on the clipboard, presses `chord`, and keeps the offer up until `arrival` resolves.
+   * `unavailable`: the clipboard could not be borrowed, and nothing was sent. `ignored`: no program fetched the text.
+   */
+  async paste(
+    text: string,
+    chord: Chord,
+    arrival: () => Promise<unknown>,
+  ): Promise<'pasted' | 'ignored' | 'unavailable'> {
+    // Asking for the clipboard in vain can take seconds.
+    this.#cleared = false;
     let pressed = false;
     const press = async (): Promise<void> => {
-      await this.check();
-      const caret = await this.caret();
+      await this.#check();
       pressed = true;
-      await this.tap({ modifiers: terminal ? ['Control', 'Shift'] : ['Control'], key: { character: 'v' } });
-      await input.settle();
-      // A browser also fetches the clipboard unasked. Handed back then, it would paste the user's own content.
-      const moved = async (): Promise<boolean> => (await this.caret()) !== caret;
-      if (caret) await poll(moved, { timeoutMs: pasteMs, intervalMs: 10, signal: this.turn.signal });
+      await this.#tap(chord);
+      await this.settle();
+      await arrival();
     };
+    const { clipboard } = this.#transaction.desktop;
     const fetched = await clipboard.lend(text.replace(/\r\n?/g, '\n'), press).catch(ignoring('unsupported'));
-    if (!pressed) return false;
-    if (!fetched) {
-      throw new GlasshandError('not_delivered', 'The program did not take the pasted text', {
-        hint: 'Click into an editable field first, then look before you type again.',
-      });
-    }
+    if (!pressed) return 'unavailable';
+    if (!fetched) return 'ignored';
     this.pasted = true;
     this.delivered += [...text].length;
-    return true;
+    return 'pasted';
+  }
+
+  /** Whether pasting `text` would be more exact, or much quicker, than typing it. */
+  prefersPaste(text: string): Promise<boolean> {
+    return this.#transaction.desktop.input.prefersPaste(text);
+  }
+
+  /** Waits until the program has taken in what was sent, as far as the system can tell. */
+  settle(): Promise<void> {
+    return this.#transaction.desktop.input.settle();
+  }
+
+  /** Gives the program time to report a move of focus that an earlier click or key began. */
+  async #awaitFocus(): Promise<void> {
+    const { session, desktop, signal } = this.#transaction;
+    const leftMs = session.focusMayMoveAt + timeLimits.focusLag - performance.now();
+    if (leftMs <= 0 || (await focusIn(desktop, this.#window)) === 'unknown') return;
+    await this.settle();
+    await sleep(leftMs, signal);
+  }
+
+  async #check(mayTouchPassword = false): Promise<void> {
+    this.#cleared = false;
+    const active = await this.#checkWindow();
+    // A browser window can become the control page without losing focus.
+    if (active?.title !== this.#window?.title) await checkTarget(this.#transaction, active);
+    this.#focus = await focusIn(this.#transaction.desktop, active);
+    if (this.#focus === 'unknown') this.inspected = false;
+    if (isPassword(this.#focus) && !mayTouchPassword) throw passwordRefusal();
+    if (this.#field && hasLeft(this.#field, this.#focus)) {
+      throw new GlasshandError('focus_changed', 'The program moved the focus out of the field', {
+        hint: 'Read the field. For a code that spreads over several boxes, use type_text.',
+      });
+    }
+    await this.#transaction.proceed();
+  }
+
+  async #checkWindow(): Promise<TopLevel | undefined> {
+    const { desktop, caller } = this.#transaction;
+    const active = await desktop.windows.active();
+    if (active?.hwnd === this.#window?.hwnd) return active;
+    throw focusChanged(this.#window, active, caller.settings, await desktop.windows.list());
+  }
+
+  async #tap({ modifiers, key }: Chord): Promise<void> {
+    // The program has been asked about its field since the last look, and may have closed instead of answering.
+    await this.#checkWindow();
+    const { input } = this.#transaction.desktop;
+    const keys = [...modifiers, key];
+    for (const each of keys) await input.key(each, true);
+    for (const each of keys.reverse()) await input.key(each, false);
   }
 }
 

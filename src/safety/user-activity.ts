@@ -8,7 +8,7 @@ import type { Desktop } from '../desktop/desktop.js';
  * The system knows when the last input came, but not whose it was: only the holder of the input lock can tell.
  * So each holder leaves this for the others. Times are on the desktop's clock.
  */
-interface Ledger {
+interface ActivityRecord {
   /** All input up to here is accounted for. Any that came later is the user's. */
   until: number;
   /** The user's last input up to then. */
@@ -25,7 +25,7 @@ const entryBytes = 128;
 
 /** Tells the user's input on one desktop from that of any glasshand process. */
 export class UserActivity {
-  private ledger: Ledger = { until: longAgo, lastUser: longAgo };
+  private record: ActivityRecord = { until: longAgo, lastUser: longAgo };
 
   private constructor(
     private readonly desktop: Desktop,
@@ -41,7 +41,7 @@ export class UserActivity {
   static async fresh(desktop: Desktop): Promise<UserActivity> {
     const activity = new UserActivity(desktop);
     const { now } = await desktop.presence.clock();
-    activity.ledger = { until: now, lastUser: longAgo };
+    activity.record = { until: now, lastUser: longAgo };
     return activity;
   }
 
@@ -52,7 +52,7 @@ export class UserActivity {
 
   /** With the input lock held: takes over the account, unless the user was active within `quietMs`. Gives the time still to wait. */
   async claim(quietMs: number): Promise<number> {
-    // Whoever is still named was killed in its turn, and its pid may seem to live on.
+    // Whoever is still named was killed while it held the lock, and its pid may seem to live on.
     const { holder, ...left } = this.read();
     if (holder !== undefined) this.write(left);
     const { now, lastUser } = await this.look();
@@ -63,14 +63,14 @@ export class UserActivity {
 
   /** After a successful `claim`, once all our input is out. */
   async release(): Promise<void> {
-    const { holder: _, ...claimed } = this.ledger;
-    let ledger = claimed;
+    const { holder: _, ...claimed } = this.record;
+    let record = claimed;
     try {
       const { presence } = this.desktop;
       const [{ now }, interrupted] = await Promise.all([presence.clock(), presence.interrupted()]);
-      ledger = { until: now, lastUser: interrupted ? now : claimed.lastUser };
+      record = { until: now, lastUser: interrupted ? now : claimed.lastUser };
     } finally {
-      this.write(ledger);
+      this.write(record);
     }
   }
 
@@ -79,26 +79,26 @@ export class UserActivity {
     const { now, lastInput } = await this.desktop.presence.clock();
     const { until, lastUser, holder } = this.read();
     const sending = holder !== undefined && isRunning(holder);
-    // A ledger from the future was left before the machine restarted.
+    // A record from the future was left before the machine restarted.
     if (until > now + 5000) return { now, lastUser: lastInput };
     return { now, lastUser: sending || lastInput <= until + roundingMs ? lastUser : lastInput };
   }
 
-  private read(): Ledger {
+  private read(): ActivityRecord {
     try {
-      return this.file ? (JSON.parse(readFileSync(this.file, 'utf8')) as Ledger) : this.ledger;
+      return this.file ? (JSON.parse(readFileSync(this.file, 'utf8')) as ActivityRecord) : this.record;
     } catch {
-      return this.ledger;
+      return this.record;
     }
   }
 
-  private write(ledger: Ledger): void {
-    this.ledger = ledger;
+  private write(record: ActivityRecord): void {
+    this.record = record;
     if (!this.file) return;
     let descriptor: number | undefined;
     try {
       descriptor = openSync(this.file, constants.O_WRONLY | constants.O_CREAT, 0o600);
-      writeSync(descriptor, JSON.stringify(ledger).padEnd(entryBytes), 0);
+      writeSync(descriptor, JSON.stringify(record).padEnd(entryBytes), 0);
     } catch {
       // Other processes then take our input for the user's and wait, which is the safe mistake.
     } finally {

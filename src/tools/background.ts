@@ -1,18 +1,25 @@
 // A background desktop is just another desktop: these tools pick one, and run the usual handlers there.
-import { captureArea, captureWindow, desktopBounds } from '../actions/capture.js';
-import { namedPoint } from '../actions/points.js';
-import { readView } from '../actions/read-text.js';
-import { findWindow, namesWindow } from '../actions/windows.js';
-import { defaultSize } from '../background/desktops.js';
+import { captureArea, captureWindow, desktopBounds } from '../actions/capture/views.js';
+import { readView } from '../actions/reading/ocr.js';
+import { clickAndObserve } from '../actions/targets/click.js';
+import { namedPoint } from '../actions/targets/point.js';
+import { textSource } from '../actions/targets/text.js';
+import { findWindow, namesWindow } from '../actions/windows/find.js';
 import { GlasshandError } from '../base/errors.js';
-import { boolean, integer, object } from './argument.js';
-import { screenshotFullscreen, screenshotWindow } from './capture.js';
-import { backgroundDesktop as desktop, elementId, index, windowQuery } from './common-arguments.js';
-import { clickElementById, listUiElements, typeIntoElement } from './elements.js';
+import { defaultSize } from '../desktop/desktop.js';
+import { screenshotFullscreen, screenshotWindow, screenshotWithMarks } from './capture.js';
+import {
+  backgroundDesktop as desktop,
+  elementId,
+  index,
+  markNumber,
+  soughtText,
+  windowQuery,
+} from './common-arguments.js';
+import { listUiElements, typeIntoElement } from './elements.js';
+import { boolean, integer, object } from './framework/argument.js';
+import { defineTool } from './framework/tool.js';
 import { click, pressKey, scroll, typeText } from './input.js';
-import { clickMark, clickText, markNumber, screenshotWithMarks } from './marks.js';
-import { soughtText } from './ocr.js';
-import { defineTool } from './tool.js';
 import { launchApp, listVisibleWindows } from './windows.js';
 
 const side = integer(200, 8192, { round: true });
@@ -24,7 +31,7 @@ export const backgroundStart = defineTool({
   description:
     "Start an empty private desktop, to work without disturbing the user's. Programs there have fresh profiles. With run_steps, any tool works on it.",
   input: { w: side.default(defaultSize.width), h: side.default(defaultSize.height) },
-  run: async ({ w, h }, { services }) => ({ desktop: await services.desktops.start({ width: w, height: h }) }),
+  run: async ({ w, h }, { services }) => ({ desktop: await services.backgrounds.start({ width: w, height: h }) }),
 });
 
 export const backgroundStop = defineTool({
@@ -33,7 +40,7 @@ export const backgroundStop = defineTool({
   on: 'none',
   description: 'End a background desktop and every program on it. Unsaved work is lost.',
   input: { desktop },
-  run: async ({ desktop }, { services, bound }) => ({ desktop: await services.desktops.stop(desktop ?? bound) }),
+  run: async ({ desktop }, { services, bound }) => ({ desktop: await services.backgrounds.stop(desktop ?? bound) }),
 });
 
 export const backgroundLaunch = defineTool({
@@ -82,11 +89,9 @@ export const backgroundClick = defineTool({
     refuseOthers(target, 'without text', ['x', 'y', 'shot', 'modifiers']);
     return namedPoint(target);
   },
-  run({ desktop: _, id, text, index, hwnd, title, mark, shot, x, y, modifiers, ...how }, call) {
-    if (id !== undefined) return clickElementById.run({ id, ...how }, call);
-    if (text !== undefined) return clickText.run({ text, index, role: undefined, hwnd, title, ...how }, call);
-    if (mark !== undefined) return clickMark.run({ mark, shot, ...how }, call);
-    return click.run({ x, y, shot, modifiers, ...how }, call);
+  async run(request, call) {
+    const { outcome, target } = await clickAndObserve(call, request);
+    return request.text === undefined ? outcome : { ...outcome, ...textSource(target) };
   },
 });
 

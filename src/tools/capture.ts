@@ -1,13 +1,18 @@
-import { captureArea, captureWindow, desktopBounds } from '../actions/capture.js';
-import { compareShots } from '../actions/comparison.js';
-import { storeShot } from '../actions/shots.js';
-import { findWindow } from '../actions/windows.js';
-import { zoomInto } from '../actions/zoom.js';
+import { compareShots } from '../actions/capture/comparison.js';
+import { captureControl } from '../actions/capture/element.js';
+import { captureWithMarks, markSources } from '../actions/capture/marks.js';
+import { storeShot } from '../actions/capture/shots.js';
+import { captureArea, captureWindow, desktopBounds } from '../actions/capture/views.js';
+import { zoomInto } from '../actions/capture/zoom.js';
+import { controlById } from '../actions/elements/control.js';
+import { diagnose } from '../actions/targets/diagnosis.js';
+import { namedPoint, pointTarget } from '../actions/targets/point.js';
+import { findWindow } from '../actions/windows/find.js';
 import { GlasshandError, ignoring } from '../base/errors.js';
 import { screenUnderCursor } from '../desktop/screens.js';
-import { integer } from './argument.js';
-import { coordinate, extent, shot, shotId, windowQuery } from './common-arguments.js';
-import { defineTool } from './tool.js';
+import { coordinate, elementId, extent, shot, shotId, windowQuery } from './common-arguments.js';
+import { integer, oneOf } from './framework/argument.js';
+import { defineTool } from './framework/tool.js';
 
 export const screenshotFullscreen = defineTool({
   name: 'screenshot_fullscreen',
@@ -16,8 +21,8 @@ export const screenshotFullscreen = defineTool({
   input: { screen: integer(-1, 63).optional().about('Index, or -1 for all screens') },
   async run({ screen: index }, call) {
     if (index === -1) return storeShot(call, 'fullscreen', await captureArea(call, await desktopBounds(call)));
-    const screens = await call.desktop.screens.list();
-    const screen = index === undefined ? await screenUnderCursor(call.desktop.screens, screens) : screens[index];
+    const screens = await call.eyes.screens.list();
+    const screen = index === undefined ? await screenUnderCursor(call.eyes.screens, screens) : screens[index];
     if (!screen) {
       throw new GlasshandError('invalid_argument', `There is no screen ${index}`, {
         hint: `Use 0 to ${screens.length - 1}, or -1 for all.`,
@@ -37,6 +42,14 @@ export const screenshotRegion = defineTool({
   },
 });
 
+export const screenshotActiveWindow = defineTool({
+  name: 'screenshot_active_window',
+  level: 'read',
+  description: 'Capture the window that has focus.',
+  input: {},
+  run: (_, call) => screenshotWindow.run({ hwnd: undefined, title: undefined }, call),
+});
+
 export const screenshotWindow = defineTool({
   name: 'screenshot_window',
   level: 'read',
@@ -47,12 +60,24 @@ export const screenshotWindow = defineTool({
   },
 });
 
-export const screenshotActiveWindow = defineTool({
-  name: 'screenshot_active_window',
+export const screenshotElement = defineTool({
+  name: 'screenshot_element',
   level: 'read',
-  description: 'Capture the window that has focus.',
-  input: {},
-  run: (_, call) => screenshotWindow.run({ hwnd: undefined, title: undefined }, call),
+  description: 'Capture one element, even in a covered window.',
+  input: { id: elementId, padding: integer(0, 2000, { round: true }).default(0) },
+  run: async ({ id, padding }, call) =>
+    storeShot(call, 'element', await captureControl(call, await controlById(call, id), padding)),
+});
+
+export const screenshotWithMarks = defineTool({
+  name: 'screenshot_with_marks',
+  level: 'read',
+  description:
+    'Capture a window with a number on each control, or on each text where it has none. Then use click_mark.',
+  input: { ...windowQuery, source: oneOf(markSources).default('auto') },
+  async run({ source, ...query }, call) {
+    return captureWithMarks(call, await findWindow(call, query), source);
+  },
 });
 
 export const getScreenInfo = defineTool({
@@ -60,9 +85,9 @@ export const getScreenInfo = defineTool({
   level: 'read',
   description: 'The screens, with their rects and scale, and where the cursor is.',
   input: {},
-  async run(_, { desktop }) {
-    const cursor = await desktop.screens.cursor().catch(ignoring('unsupported'));
-    return { screens: await desktop.screens.list(), cursor };
+  async run(_, { eyes }) {
+    const cursor = await eyes.screens.cursor().catch(ignoring('unsupported'));
+    return { screens: await eyes.screens.list(), cursor };
   },
 });
 
@@ -77,4 +102,13 @@ export const compareScreenshots = defineTool({
     threshold: integer(0, 255).default(0).about('Ignore colour differences up to this'),
   },
   run: ({ before, after, threshold }, call) => compareShots(call, before, after, threshold),
+});
+
+export const diagnoseCoordinates = defineTool({
+  name: 'diagnose_coordinates',
+  level: 'read',
+  description: 'Where x, y (default: the cursor) really is, and what a click there would meet.',
+  input: { x: coordinate.optional(), y: coordinate.optional(), shot },
+  check: namedPoint,
+  run: async (at, call) => diagnose(call, await pointTarget(call, at)),
 });

@@ -1,16 +1,15 @@
+import { GlasshandError } from '../base/errors.js';
+import { nearest, quote, shorten } from '../base/text.js';
 import type { Settings, ToolGroup } from '../settings/settings.js';
 import * as background from './background.js';
 import * as capture from './capture.js';
-import * as clipboard from './clipboard.js';
 import * as dialogs from './dialogs.js';
 import * as elements from './elements.js';
+import * as extra from './extra.js';
+import type { Tool } from './framework/tool.js';
 import * as history from './history.js';
 import * as input from './input.js';
-import * as marks from './marks.js';
-import * as ocr from './ocr.js';
-import * as reading from './reading.js';
-import { runSteps } from './steps.js';
-import type { Tool } from './tool.js';
+import * as text from './text.js';
 import * as windows from './windows.js';
 
 export const groups = {
@@ -19,29 +18,29 @@ export const groups = {
     capture.screenshotRegion,
     capture.screenshotActiveWindow,
     capture.screenshotWindow,
-    elements.screenshotElement,
-    marks.screenshotWithMarks,
+    capture.screenshotElement,
+    capture.screenshotWithMarks,
     capture.getScreenInfo,
     capture.compareScreenshots,
-    elements.diagnoseCoordinates,
+    capture.diagnoseCoordinates,
   ],
   history: [
     history.listRecentShots,
     history.getShot,
     history.searchShots,
     history.countShots,
-    ocr.getShotOcrText,
+    history.getShotOcrText,
     history.deleteShot,
     history.annotateImage,
-    clipboard.copyShotToClipboard,
-    clipboard.pinShot,
+    history.copyShotToClipboard,
+    history.pinShot,
   ],
   windows: [
     windows.listVisibleWindows,
     windows.activateWindow,
     windows.windowControl,
     windows.launchApp,
-    reading.readWindowText,
+    windows.readWindowText,
   ],
   input: [
     input.cursorPosition,
@@ -64,14 +63,14 @@ export const groups = {
     elements.scrollElementIntoView,
   ],
   text: [
-    ocr.findOcrText,
-    ocr.clickOcrText,
-    marks.clickText,
-    marks.clickMark,
-    reading.getSelectedText,
-    reading.selectText,
-    clipboard.clipboardGet,
-    clipboard.clipboardSet,
+    text.findOcrText,
+    text.clickOcrText,
+    text.clickText,
+    text.clickMark,
+    text.getSelectedText,
+    text.selectText,
+    text.clipboardGet,
+    text.clipboardSet,
   ],
   dialogs: [dialogs.dismissDialog, dialogs.handleFileDialog],
   background: [
@@ -87,7 +86,7 @@ export const groups = {
     background.backgroundScreenshot,
     background.backgroundOcr,
   ],
-  extra: [runSteps, dialogs.selectMenuItem],
+  extra: [extra.runSteps, extra.selectMenuItem],
 } satisfies Record<ToolGroup, Tool[]>;
 
 export type AnyTool = (typeof groups)[ToolGroup][number];
@@ -107,4 +106,18 @@ export function offeredTools(wanted: Settings['tools']): Tool[] {
       wanted.some((each) => each === 'all' || each === group || (each === 'core' && core.includes(name))),
     ),
   );
+}
+
+export function findTool(wanted: Settings['tools'], name: string): Tool {
+  const offered = offeredTools(wanted);
+  const tool = offered.find((each) => each.name === name);
+  if (tool) return tool;
+  const leftOut = offeredTools(['all']).some((each) => each.name === name);
+  const meant = nearest(
+    name,
+    offered.map((each) => each.name),
+  );
+  throw new GlasshandError('invalid_argument', `There is no tool ${quote(shorten(name, 60))}`, {
+    hint: leftOut ? 'The --tools setting leaves it out.' : meant ? `Did you mean ${meant}?` : 'See the list of tools.',
+  });
 }

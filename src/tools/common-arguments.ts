@@ -1,10 +1,11 @@
 // Arguments that many tools share. The server's instructions explain them once, to keep `tools/list` small.
-import { observeLevels } from '../actions/outcome.js';
-import { findShot } from '../actions/shots.js';
+import { findShot } from '../actions/capture/shots.js';
+import { observeLevels } from '../actions/observe/outcome.js';
+import { lastMarkedShot } from '../actions/targets/mark.js';
 import { GlasshandError } from '../base/errors.js';
 import { roles } from '../desktop/elements.js';
 import { parseModifier } from '../desktop/keys.js';
-import { integer, list, oneOf, refuse, string } from './argument.js';
+import { integer, list, oneOf, refuse, string } from './framework/argument.js';
 
 export const coordinate = integer(-99_999, 99_999, { round: true });
 export const extent = integer(1, 99_999, { round: true });
@@ -49,3 +50,11 @@ export const typedText = string({ most: 100_000, mayBeEmpty: true }).map((text, 
 
 /** The string from `background_start`. It may be left out while only one desktop runs. */
 export const backgroundDesktop = string({ most: 40 }).optional();
+
+/** Text to look for on the screen. */
+export const soughtText = string().map((text, name) => (text.trim() ? text : refuse(name, 'some visible text', text)));
+
+export const markNumber = integer(1, 9999).remembers((_, call) => lastMarkedShot(call)?.desktop);
+
+/** A place in a text. */
+export const position = integer(0, 99_999_999);

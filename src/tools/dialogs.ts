@@ -1,12 +1,11 @@
 import { acceptFileDialog, cancelFileDialog, fullPath } from '../actions/dialogs/choose-file.js';
 import { dismissDialog as dismiss } from '../actions/dialogs/dismiss.js';
 import { awaitFileDialog } from '../actions/dialogs/file-dialog.js';
-import { selectMenuItem as select } from '../actions/elements/menus.js';
-import { observing } from '../actions/outcome.js';
-import { findWindow } from '../actions/windows.js';
-import { boolean, list, oneOf, string } from './argument.js';
+import { observing } from '../actions/observe/outcome.js';
+import { findWindow } from '../actions/windows/find.js';
 import { observe, timeoutMs, windowQuery } from './common-arguments.js';
-import { defineTool } from './tool.js';
+import { boolean, oneOf, string } from './framework/argument.js';
+import { defineTool } from './framework/tool.js';
 
 export const dismissDialog = defineTool({
   name: 'dismiss_dialog',
@@ -36,16 +35,5 @@ export const handleFileDialog = defineTool({
     return observing(call, { observe, where: dialog.window }, () =>
       action === 'cancel' ? cancelFileDialog(call, dialog) : acceptFileDialog(call, dialog, request),
     );
-  },
-});
-
-export const selectMenuItem = defineTool({
-  name: 'select_menu_item',
-  level: 'control',
-  description: 'Click through a menu by its names, such as ["File", "Save As"].',
-  input: { path: list(string(), { least: 1, most: 10 }), ...windowQuery, observe },
-  async run({ path, observe, ...query }, call) {
-    const window = await findWindow(call, query);
-    return observing(call, { observe, where: window }, () => select(call, window, path));
   },
 });

@@ -1,20 +1,17 @@
-import { diagnose } from '../actions/diagnosis.js';
-import { captureControl } from '../actions/elements/capture.js';
-import { clickNode } from '../actions/elements/click.js';
+import { fill, isFillable } from '../actions/controls/fill.js';
 import { controlAt, controlById, publishOne } from '../actions/elements/control.js';
-import { fill, isFillable } from '../actions/elements/fill.js';
-import { namesElement, type ElementQuery } from '../actions/elements/find.js';
-import { listElements } from '../actions/elements/list.js';
-import { scrollIntoView } from '../actions/elements/scroll.js';
-import { awaitControl, awaitedStates, waitForElement as waitFor, waitForIdle } from '../actions/elements/waits.js';
-import { observing } from '../actions/outcome.js';
-import { aimAt, namedPoint } from '../actions/points.js';
-import { storeShot } from '../actions/shots.js';
-import { findWindow } from '../actions/windows.js';
+import { awaitControl, namesElement, type ElementQuery } from '../actions/elements/find.js';
+import { waitForIdle } from '../actions/observe/idle.js';
+import { observing } from '../actions/observe/outcome.js';
+import { awaitedStates, waitForElement as waitFor } from '../actions/observe/waits.js';
+import { listElements } from '../actions/reading/list.js';
+import { clickAndObserve } from '../actions/targets/click.js';
+import { pointTarget } from '../actions/targets/point.js';
+import { scrollIntoView } from '../actions/targets/scroll.js';
+import { findWindow } from '../actions/windows/find.js';
 import { GlasshandError } from '../base/errors.js';
 import { screenAt } from '../desktop/screens.js';
-import { shownWindow } from '../safety/apps.js';
-import { boolean, integer, oneOf } from './argument.js';
+import { shownWindow } from '../safety/seen-window.js';
 import {
   coordinate,
   elementId,
@@ -27,7 +24,8 @@ import {
   typedText,
   windowQuery,
 } from './common-arguments.js';
-import { defineTool } from './tool.js';
+import { boolean, integer, oneOf } from './framework/argument.js';
+import { defineTool } from './framework/tool.js';
 
 export const listUiElements = defineTool({
   name: 'list_ui_elements',
@@ -51,13 +49,13 @@ export const elementFromPoint = defineTool({
   description: 'The element and window at x, y.',
   input: { x: coordinate, y: coordinate, shot },
   async run(at, call) {
-    const { point, verify } = await aimAt(call, at);
-    screenAt(await call.desktop.screens.list(), point);
+    const { where: point, verify } = await pointTarget(call, at);
+    screenAt(await call.eyes.screens.list(), point);
     await verify();
     const { node, window } = await controlAt(call, point);
     return {
       element: node ? await publishOne(call, node) : null,
-      window: window ? shownWindow(window, call.settings) : null,
+      window: window ? shownWindow(window) : null,
       note: window && !node ? 'The program exposes no element there. Try find_ocr_text.' : undefined,
     };
   },
@@ -99,10 +97,7 @@ export const clickElementById = defineTool({
   level: 'control',
   description: 'Click an element. Scrolls to it, and refuses if it is disabled or covered.',
   input: { id: elementId, ...press, observe },
-  async run({ id, observe, ...how }, call) {
-    const { node, window } = await controlById(call, id);
-    return observing(call, { observe, where: window }, () => clickNode(call, node, how));
-  },
+  run: async (request, call) => (await clickAndObserve(call, request)).outcome,
 });
 
 export const typeIntoElement = defineTool({
@@ -148,24 +143,6 @@ export const scrollElementIntoView = defineTool({
       return { route, effect: 'confirmed', element: await publishOne(call, node) } as const;
     });
   },
-});
-
-export const screenshotElement = defineTool({
-  name: 'screenshot_element',
-  level: 'read',
-  description: 'Capture one element, even in a covered window.',
-  input: { id: elementId, padding: integer(0, 2000, { round: true }).default(0) },
-  run: async ({ id, padding }, call) =>
-    storeShot(call, 'element', await captureControl(call, await controlById(call, id), padding)),
-});
-
-export const diagnoseCoordinates = defineTool({
-  name: 'diagnose_coordinates',
-  level: 'read',
-  description: 'Where x, y (default: the cursor) really is, and what a click there would meet.',
-  input: { x: coordinate.optional(), y: coordinate.optional(), shot },
-  check: namedPoint,
-  run: async (at, call) => diagnose(call, await aimAt(call, at)),
 });
 
 function checkOneTarget(request: ElementQuery & { id?: string }): void {

@@ -1,11 +1,26 @@
-import { picture, returnable } from '../actions/picture.js';
-import { pictureRect } from '../actions/points.js';
-import { findShot, shotPixels, storeShot } from '../actions/shots.js';
+import { picture, returnable } from '../actions/capture/picture.js';
+import { pictureRect } from '../actions/capture/shot-picture.js';
+import { findShot, shotPixels, storeShot } from '../actions/capture/shots.js';
+import { shotText } from '../actions/reading/ocr.js';
+import { GlasshandError } from '../base/errors.js';
 import { rectOf } from '../desktop/geometry.js';
+import { screenAt, screenUnderCursor } from '../desktop/screens.js';
 import { annotate, annotationTypes, figuresOf, unseen } from '../image/annotate.js';
-import { integer, list, object, oneOf, string } from './argument.js';
 import { coordinate, shotId } from './common-arguments.js';
-import { defineTool } from './tool.js';
+import { boolean, integer, list, number, object, oneOf, string } from './framework/argument.js';
+import { defineTool } from './framework/tool.js';
+
+const annotation = object({
+  type: oneOf(annotationTypes),
+  x: coordinate,
+  y: coordinate,
+  w: coordinate.optional(),
+  h: coordinate.optional(),
+  text: string({ mayBeEmpty: true }).optional(),
+  color: string({ most: 40 }).default('#FF3B30'),
+  thickness: integer(1, 200, { round: true }).default(3),
+  fontPx: integer(1, 1000, { round: true }).default(18),
+});
 
 export const listRecentShots = defineTool({
   name: 'list_recent_shots',
@@ -56,27 +71,26 @@ export const countShots = defineTool({
   },
 });
 
+export const getShotOcrText = defineTool({
+  name: 'get_shot_ocr_text',
+  level: 'read',
+  on: 'none',
+  description: "The text in a stored shot, with each line's place in its picture.",
+  input: { id: shotId },
+  run: ({ id }, call) => shotText(call, id),
+  rest: () => 'Cut a part out with screenshot_region and shot, and read that.',
+});
+
 export const deleteShot = defineTool({
   name: 'delete_shot',
   level: 'write',
+  destructive: true,
   on: 'none',
   description: "Remove a shot from the history. The original in the user's folder stays.",
   input: { id: shotId },
   async run({ id }, { services }) {
     return { id, ...(await (await services.history.get()).delete(id)) };
   },
-});
-
-const annotation = object({
-  type: oneOf(annotationTypes),
-  x: coordinate,
-  y: coordinate,
-  w: coordinate.optional(),
-  h: coordinate.optional(),
-  text: string({ mayBeEmpty: true }).optional(),
-  color: string({ most: 40 }).default('#FF3B30'),
-  thickness: integer(1, 200, { round: true }).default(3),
-  fontPx: integer(1, 1000, { round: true }).default(18),
 });
 
 export const annotateImage = defineTool({
@@ -100,5 +114,50 @@ export const annotateImage = defineTool({
     });
     const warnings = [...(capture.warnings ?? []), ...unseen(annotations, shown)];
     return { ...capture, sourceId: id, warnings: warnings.length > 0 ? warnings : undefined };
+  },
+});
+
+export const copyShotToClipboard = defineTool({
+  name: 'copy_shot_to_clipboard',
+  level: 'write',
+  description: "Put a shot's full-size picture on the clipboard, for the user to paste.",
+  input: { id: shotId },
+  async run({ id }, { eyes, services }) {
+    await eyes.clipboard.writePicture(await (await services.history.get()).png(id));
+    return { id };
+  },
+});
+
+export const pinShot = defineTool({
+  name: 'pin_shot',
+  level: 'write',
+  description: 'Show a shot to the user as a borderless picture that stays on top, or take it down.',
+  input: {
+    id: shotId,
+    x: coordinate.optional(),
+    y: coordinate.optional(),
+    scale: number(0.05, 8).optional(),
+    unpin: boolean().default(false),
+  },
+  async run({ id, x, y, scale, unpin }, call) {
+    const { pins, screens } = call.eyes;
+    const key = `${call.settings.folders.data} ${id}`;
+    if (unpin) {
+      const pin = await pins.remove(key);
+      if (pin) return { id, ...pin };
+      throw new GlasshandError('not_found', `Shot ${id} is not pinned`, {
+        hint: 'The user may have closed it.',
+        candidates: [],
+      });
+    }
+    const [shot, all] = await Promise.all([findShot(call, id), screens.list()]);
+    const { rect, dpr } = await screenUnderCursor(screens, all);
+    // Left to us, it is centred and leaves at least half of the screen free.
+    scale ??= Math.min(1, (rect.w * dpr * 0.7) / shot.width, (rect.h * dpr * 0.7) / shot.height);
+    const centred = (start: number, room: number, size: number): number =>
+      start + Math.max(0, Math.round((room - (size * scale) / dpr) / 2));
+    const corner = { x: x ?? centred(rect.x, rect.w, shot.width), y: y ?? centred(rect.y, rect.h, shot.height) };
+    screenAt(all, corner);
+    return { id, ...(await pins.show(key, await shotPixels(call, id), { ...corner, scale })) };
   },
 });

@@ -1,21 +1,24 @@
-import { observing } from '../actions/outcome.js';
-import { aimAt, namedPoint } from '../actions/points.js';
-import { presenceState } from '../actions/presence.js';
-import { typeAndCheck } from '../actions/typing.js';
-import { namedWindow } from '../actions/windows.js';
+import { observing } from '../actions/observe/outcome.js';
+import { clickAndObserve } from '../actions/targets/click.js';
+import { namedPoint } from '../actions/targets/point.js';
+import { reach } from '../actions/targets/reach.js';
+import { resolveTarget } from '../actions/targets/resolve.js';
+import { typeAndCheck } from '../actions/typing/at-caret.js';
+import { sendText } from '../actions/typing/send.js';
+import { namedWindow } from '../actions/windows/find.js';
 import { contains } from '../desktop/geometry.js';
 import { chordText, parseChord } from '../desktop/keys.js';
-import { integer, oneOf, string } from './argument.js';
 import { button, coordinate, modifiers, observe, press, shot, typedText, windowQuery } from './common-arguments.js';
-import { defineTool } from './tool.js';
+import { integer, oneOf, string } from './framework/argument.js';
+import { defineTool } from './framework/tool.js';
 
 export const cursorPosition = defineTool({
   name: 'cursor_position',
   level: 'read',
   description: 'Where the cursor is, and on which screen.',
   input: {},
-  async run(_, { desktop }) {
-    const [screens, cursor] = await Promise.all([desktop.screens.list(), desktop.screens.cursor()]);
+  async run(_, { eyes }) {
+    const [screens, cursor] = await Promise.all([eyes.screens.list(), eyes.screens.cursor()]);
     return { ...cursor, screen: screens.find(({ rect }) => contains(rect, cursor))?.index ?? -1 };
   },
 });
@@ -25,7 +28,7 @@ export const getPresenceState = defineTool({
   level: 'read',
   description: 'Whether you may click and type right now, and if not, why.',
   input: {},
-  run: (_, call) => presenceState(call),
+  run: (_, call) => call.presence(),
 });
 
 export const mouseMove = defineTool({
@@ -34,8 +37,8 @@ export const mouseMove = defineTool({
   description: 'Move the pointer, to hover.',
   input: { x: coordinate, y: coordinate, shot, observe },
   async run({ observe, ...at }, call) {
-    const { point, verify } = await aimAt(call, at);
-    return observing(call, { observe, where: point }, () => call.hands.move(point, { verify }));
+    const target = await resolveTarget(call, at);
+    return observing(call, { observe, where: target.where }, () => reach(call, target, (aim) => call.hands.move(aim)));
   },
 });
 
@@ -46,10 +49,7 @@ export const click = defineTool({
     "Click at x, y: pixels of shot's picture if shot is given, else of the desktop. A last resort: prefer click_element_by_id or click_text.",
   input: { x: coordinate.optional(), y: coordinate.optional(), shot, ...press, modifiers, observe },
   check: namedPoint,
-  async run({ x, y, shot, observe, ...how }, call) {
-    const { point, verify } = await aimAt(call, { x, y, shot });
-    return observing(call, { observe, where: point }, () => call.hands.click(point, { ...how, verify }));
-  },
+  run: async (request, call) => (await clickAndObserve(call, request)).outcome,
 });
 
 export const drag = defineTool({
@@ -67,12 +67,11 @@ export const drag = defineTool({
     durationMs: integer(0, 30_000, { round: true }).default(300),
     observe,
   },
-  async run({ x, y, toX, toY, shot, observe, ...how }, call) {
-    const from = await aimAt(call, { x, y, shot });
-    const to = await aimAt(call, { x: toX, y: toY, shot });
-    const verify = (): Promise<void> => from.verify().then(to.verify);
-    return observing(call, { observe, where: from.point }, () =>
-      call.hands.drag(from.point, to.point, { ...how, verify }),
+  async run({ x, y, toX, toY, shot, observe, ...stroke }, call) {
+    const from = await resolveTarget(call, { x, y, shot });
+    const to = await resolveTarget(call, { x: toX, y: toY, shot });
+    return observing(call, { observe, where: from.where }, () =>
+      reach(call, from, async (start) => call.hands.drag(start, await to.aim(call), stroke)),
     );
   },
 });
@@ -91,8 +90,10 @@ export const scroll = defineTool({
   },
   check: namedPoint,
   async run({ direction, amount, observe, ...at }, call) {
-    const { point, verify } = await aimAt(call, at);
-    return observing(call, { observe, where: point }, () => call.hands.scroll(point, direction, amount, { verify }));
+    const target = await resolveTarget(call, at);
+    return observing(call, { observe, where: target.where }, () =>
+      reach(call, target, (aim) => call.hands.scroll(aim, direction, amount)),
+    );
   },
 });
 
@@ -104,7 +105,7 @@ export const typeText = defineTool({
   async run({ text, observe, ...query }, call) {
     const window = await namedWindow(call, query);
     return observing(call, { observe, where: window }, () =>
-      observe === 'none' ? call.hands.type(text, { window }) : typeAndCheck(call, text, window),
+      observe === 'none' ? sendText(call, text, { window }) : typeAndCheck(call, text, window),
     );
   },
 });

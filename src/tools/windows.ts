@@ -1,23 +1,24 @@
-import { launch } from '../actions/launch.js';
-import { observing } from '../actions/outcome.js';
-import { changeFor, changeWindow, checkChange, windowActions } from '../actions/window-control.js';
-import { findWindow, windowNow } from '../actions/windows.js';
+import { observing } from '../actions/observe/outcome.js';
+import { pageOf, textSources, windowText } from '../actions/reading/window-text.js';
+import { changeFor, changeWindow, checkChange, windowActions } from '../actions/windows/control.js';
+import { findWindow, windowNow } from '../actions/windows/find.js';
+import { launch } from '../actions/windows/launch.js';
 import { isListed } from '../desktop/windows.js';
-import { shownWindow } from '../safety/apps.js';
-import { boolean, list, oneOf, string } from './argument.js';
-import { coordinate, extent, observe, timeoutMs, windowQuery } from './common-arguments.js';
-import { defineTool } from './tool.js';
+import { shownWindow } from '../safety/seen-window.js';
+import { coordinate, extent, observe, position, timeoutMs, windowQuery } from './common-arguments.js';
+import { boolean, list, oneOf, string } from './framework/argument.js';
+import { defineTool } from './framework/tool.js';
 
 export const listVisibleWindows = defineTool({
   name: 'list_visible_windows',
   level: 'read',
   description: 'List the open windows, topmost first.',
   input: { includeMinimized: boolean().default(false) },
-  async run({ includeMinimized }, { desktop, settings }) {
-    await desktop.windows.requireListing?.();
-    const all = await desktop.windows.list();
+  async run({ includeMinimized }, { eyes }) {
+    await eyes.windows.requireListing();
+    const all = await eyes.windows.list();
     const windows = all.filter((window) => isListed(window) && (includeMinimized || !window.minimized));
-    return { windows: windows.map((window) => shownWindow(window, settings, all)) };
+    return { windows: windows.map(shownWindow) };
   },
 });
 
@@ -30,7 +31,7 @@ export const activateWindow = defineTool({
     const target = await findWindow(call, query);
     return observing(call, { observe, where: target }, async () => {
       const focused = await call.hands.activate(target);
-      const window = shownWindow((await windowNow(call, target.hwnd)) ?? focused, call.settings);
+      const window = shownWindow((await windowNow(call, target.hwnd)) ?? focused);
       const note = focused.hwnd === target.hwnd ? undefined : `Its dialog, hwnd ${focused.hwnd}, has the focus.`;
       return { route: 'window', effect: 'confirmed', window, note } as const;
     });
@@ -69,4 +70,16 @@ export const launchApp = defineTool({
     timeoutMs,
   },
   run: (request, call) => launch(call, request),
+});
+
+export const readWindowText = defineTool({
+  name: 'read_window_text',
+  level: 'read',
+  description: "A window's text in reading order, with tables as tab-separated rows. Cheaper than a screenshot.",
+  input: { ...windowQuery, source: oneOf(textSources).default('auto'), offset: position.default(0) },
+  async run({ source, offset, ...query }, call) {
+    const { text, ...about } = await windowText(call, await findWindow(call, query), source);
+    return { ...about, ...pageOf(text, offset) };
+  },
+  rest: ({ offset }, shown) => `Call again with offset ${offset + shown}.`,
 });

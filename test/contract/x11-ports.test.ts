@@ -9,10 +9,10 @@ import { parseChord } from '../../src/desktop/keys.js';
 import { XConnection } from '../../src/platform/x11/protocol/connection.js';
 import { openX11Desktop } from '../../src/platform/x11/desktop.js';
 import { pack } from '../../src/platform/x11/protocol/wire.js';
-import type { Caller } from '../../src/safety/gate.js';
+import type { Caller } from '../../src/safety/caller.js';
 import { Hands } from '../../src/safety/hands.js';
-import { Seat } from '../../src/safety/seat.js';
-import { Turn } from '../../src/safety/turn.js';
+import { DesktopSession } from '../../src/safety/desktop-session.js';
+import { InputTransaction } from '../../src/safety/input-transaction.js';
 import { UserActivity } from '../../src/safety/user-activity.js';
 import { endGroup, startDisplay, type Display } from '../support/display.js';
 import { openProbe } from '../support/probe.js';
@@ -140,8 +140,15 @@ test('typing checks the focus again after a clipboard that could not be borrowed
     throw new GlasshandError('unsupported', 'Its owner is frozen', { hint: '' });
   });
   const caller = { settings: { allowApp: [], denyApp: [] } } as unknown as Caller;
-  const turn = new Turn(await Seat.take(desktop, 'background'), caller, new AbortController().signal);
-  await expect(new Hands(turn).type('été')).rejects.toMatchObject({ code: 'focus_changed', details: { delivered: 0 } });
+  const transaction = new InputTransaction(
+    await DesktopSession.open(desktop, 'background'),
+    caller,
+    new AbortController().signal,
+  );
+  await expect(new Hands(transaction).withKeyboard({}, (keyboard) => keyboard.type('été'))).rejects.toMatchObject({
+    code: 'focus_changed',
+    details: { delivered: 0 },
+  });
 });
 
 test.for(['window', 'bus'])('a lock screen is seen by its %s', async (kind) => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { harmlessButton } from '../../src/actions/dialogs/dismiss.js';
 import { bestOf, matching } from '../../src/actions/elements/find.js';
 import { inReadingOrder } from '../../src/actions/elements/reading-order.js';
-import { pageOf } from '../../src/actions/window-text.js';
+import { pageOf } from '../../src/actions/reading/window-text.js';
 import type { Role, UiNode } from '../../src/desktop/elements.js';
 import { plainLabel } from '../../src/desktop/labels.js';
 

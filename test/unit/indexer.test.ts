@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Indexer } from '../../src/actions/indexer.js';
+import { Indexer } from '../../src/actions/reading/indexer.js';
 import { History } from '../../src/history/history.js';
 import { storageError } from '../../src/history/errors.js';
 import type { Reader } from '../../src/ocr/reader.js';

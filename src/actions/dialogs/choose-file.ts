@@ -3,25 +3,25 @@ import { dirname, isAbsolute } from 'node:path';
 import { GlasshandError, ignoring } from '../../base/errors.js';
 import { absolutePath, isFolder } from '../../base/folders.js';
 import { quote } from '../../base/text.js';
+import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
 import { intersection } from '../../desktop/geometry.js';
-import type { TopLevel } from '../../desktop/windows.js';
 import type { Delivery } from '../../safety/hands.js';
+import type { SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
-import { clickNode } from '../elements/click.js';
+import { giveFocus } from '../controls/focus.js';
 import { refreshed } from '../elements/control.js';
-import { giveFocus } from '../elements/focus.js';
-import { closePopups, popupsOf } from '../elements/popups.js';
-import { checkUnblocked } from '../elements/reach.js';
-import { writeText } from '../elements/write.js';
+import { Retry, retrying } from '../retry.js';
+import { clickNode } from '../targets/element.js';
+import { checkUnblocked } from '../targets/obstacles.js';
+import { writeText } from '../typing/field.js';
+import { closePopups, popupsOf } from '../windows/popups.js';
 import { dialogsOver, hasClosed, readDialog, wordingOf, type Dialog } from './dialog.js';
 import { pathField, type FileDialog } from './file-dialog.js';
 import { means, saying } from './words.js';
 
 type Answered = Delivery & { effect: 'confirmed'; path?: string };
-
-const closingMs = 5000;
 
 /** A relative path would depend on the folder that the dialog happens to show. */
 export function fullPath(path: string): string {
@@ -33,12 +33,11 @@ export function fullPath(path: string): string {
 
 export async function cancelFileDialog(call: ControlCall, dialog: FileDialog): Promise<Answered> {
   const { window, cancel } = dialog;
-  await call.hands.together(async () => {
-    if (!window.active) await call.hands.activate(window);
+  await call.hands.inWindow(window, async () => {
     await closePopups(call, window);
     await clickNode(call, cancel);
   });
-  if (!(await hasClosed(call, window, closingMs))) throw stillOpen();
+  if (!(await hasClosed(call, window, timeLimits.fileDialogClosing))) throw stillOpen();
   return { route: 'input', effect: 'confirmed' };
 }
 
@@ -49,27 +48,26 @@ export async function acceptFileDialog(
   { path, overwrite }: { path?: string; overwrite: boolean },
 ): Promise<Answered> {
   const { window, field } = dialog;
-  const chosen = path ?? (field && (await call.desktop.elements.text(field.ref)));
+  const chosen = path ?? (field && (await call.eyes.elements.text(field)));
   if (chosen) checkPath(dialog, chosen, overwrite);
-  const { route, typedIn } = await call.hands.together(async () => {
-    if (!window.active) await call.hands.activate(window);
+  const { route, typedIn } = await call.hands.inWindow(window, async () => {
     if (path === undefined) return { route: 'input', typedIn: undefined } as const;
     const typedIn = await pathField(call, dialog);
     return { ...(await writePath(call, typedIn, path)), typedIn };
   });
 
   // A press is lost while the dialog still checks the path, or when it only closes the list of completions.
-  for (let tries = 0; tries < 4; tries++) {
+  return retrying(call, { attempts: 4, intervalMs: 0 }, async (round) => {
     const pressing = pressAccept(call, dialog, typedIn);
     // The last press may have worked after all.
-    await (tries === 0 ? pressing : pressing.catch(ignoring('stale_element', 'not_actionable', 'not_found')));
-    const answer = await answerTo(call, dialog, tries === 0 ? 1000 : 2000);
+    await (round === 0 ? pressing : pressing.catch(ignoring('stale_element', 'not_actionable', 'not_found')));
+    const answer = await answerTo(call, dialog, round === 0 ? timeLimits.firstAccept : timeLimits.laterAccept);
     if (typeof answer === 'object') await settleQuestion(call, answer, overwrite);
-    if (answer && (await hasClosed(call, window, closingMs))) return { route, effect: 'confirmed', path: chosen };
+    if (answer && (await hasClosed(call, window, timeLimits.fileDialogClosing)))
+      return { route, effect: 'confirmed', path: chosen };
     // Given a folder, a dialog goes there, and another press would take whatever name it then offers.
-    if (answer || !chosen || isFolder(chosen)) break;
-  }
-  throw stillOpen();
+    throw answer || !chosen || isFolder(chosen) ? stillOpen() : new Retry(stillOpen());
+  });
 }
 
 /** A completion that the dialog worked out for the first letters may arrive late, and land among the later ones. */
@@ -94,7 +92,7 @@ function checkPath({ purpose, nodes }: FileDialog, path: string, overwrite: bool
 async function pressAccept(call: ControlCall, dialog: FileDialog, typedIn: UiNode | undefined): Promise<void> {
   const { window, accept, purpose } = dialog;
   const ready = async (): Promise<boolean> => !(await refreshed(call, accept)).node.states.includes('disabled');
-  await poll(ready, { timeoutMs: 3000, signal: call.signal });
+  await poll(ready, { timeoutMs: timeLimits.acceptEnabled, signal: call.signal });
   // Some Open buttons prefer the file that is marked in the list. But when saving, Enter could come too late and
   // answer the question whether to replace a file.
   if (typedIn && purpose === 'open') {
@@ -103,7 +101,7 @@ async function pressAccept(call: ControlCall, dialog: FileDialog, typedIn: UiNod
   } else await clickPastCompletions(call, window, accept);
 }
 
-async function clickPastCompletions(call: ControlCall, window: TopLevel, button: UiNode): Promise<void> {
+async function clickPastCompletions(call: ControlCall, window: SeenWindow, button: UiNode): Promise<void> {
   if ((await popupsOf(call, window)).some(({ rect }) => intersection(rect, button.rect)))
     await closePopups(call, window);
   await clickNode(call, button);
@@ -136,7 +134,7 @@ async function settleQuestion(call: ControlCall, question: Dialog, overwrite: bo
   }
   await clickNode(call, answer);
   if (overwrite) return;
-  await hasClosed(call, question.window, closingMs);
+  await hasClosed(call, question.window, timeLimits.fileDialogClosing);
   throw wouldOverwrite('The file exists').with(wording);
 }
 

@@ -1,15 +1,16 @@
 import { shorten } from '../../base/text.js';
 import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
-import { familyOf, isListed, type TopLevel } from '../../desktop/windows.js';
+import { familyOf, isListed } from '../../desktop/windows.js';
+import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
-import { inView, readWindow, subtreeOf } from '../elements/control.js';
+import { inView, subtreeOf } from '../elements/control.js';
 import { inReadingOrder } from '../elements/reading-order.js';
-import { textOfNodes } from '../elements/text.js';
+import { textOfNodes } from '../reading/element-text.js';
 import { saying } from './words.js';
 
 export interface Dialog {
-  window: TopLevel;
+  window: SeenWindow;
   /** Its own top node first. */
   nodes: UiNode[];
   /** In reading order, without those of its title bar. */
@@ -19,16 +20,16 @@ export interface Dialog {
 const titleBarHeight = 48;
 
 /** The dialogs that belong to a window, topmost first, and last the window itself. */
-export async function dialogsOver(call: DesktopCall, window: TopLevel): Promise<TopLevel[]> {
-  const all = await call.desktop.windows.list();
+export async function dialogsOver(call: DesktopCall, window: SeenWindow): Promise<SeenWindow[]> {
+  const all = await call.eyes.windows.list();
   const family = familyOf(window, all);
-  const belongs = (other: TopLevel): boolean =>
+  const belongs = (other: SeenWindow): boolean =>
     family.includes(other) || (other.kind === 'dialog' && family.some(({ hwnd }) => hwnd === other.owner));
   return [...all.filter((each) => each.hwnd !== window.hwnd && isListed(each) && belongs(each)), window];
 }
 
-export async function readDialog(call: DesktopCall, window: TopLevel): Promise<Dialog & { note?: string }> {
-  const { nodes, note } = await readWindow(call, window, { offscreen: window.kind === 'dialog' });
+export async function readDialog(call: DesktopCall, window: SeenWindow): Promise<Dialog & { note?: string }> {
+  const { nodes, note } = await call.eyes.elements.read(window, { offscreen: window.kind === 'dialog' });
   return {
     ...dialogOf(
       window,
@@ -47,7 +48,7 @@ export function dialogWithin({ window, nodes }: Dialog): Dialog | undefined {
   return found.findLast((dialog) => dialog.nodes[0]!.role === 'dialog') ?? found.at(-1);
 }
 
-function dialogOf(window: TopLevel, nodes: UiNode[]): Dialog {
+function dialogOf(window: SeenWindow, nodes: UiNode[]): Dialog {
   const all = inReadingOrder(nodes.filter(({ role }) => role === 'button'));
   const { y: top } = nodes[0]?.rect ?? window.rect;
   const lowest = Math.max(...all.map(({ rect }) => rect.y));
@@ -64,7 +65,7 @@ export async function wordingOf(call: DesktopCall, dialog: Dialog): Promise<{ te
   };
 }
 
-export async function hasClosed(call: DesktopCall, { hwnd }: TopLevel, timeoutMs: number): Promise<boolean> {
-  const gone = async (): Promise<boolean> => !(await call.desktop.windows.list()).some((each) => each.hwnd === hwnd);
+export async function hasClosed(call: DesktopCall, { hwnd }: SeenWindow, timeoutMs: number): Promise<boolean> {
+  const gone = async (): Promise<boolean> => !(await call.eyes.windows.list()).some((each) => each.hwnd === hwnd);
   return (await poll(gone, { timeoutMs, intervalMs: 10, signal: call.signal })) ?? false;
 }

@@ -1,13 +1,13 @@
 import { GlasshandError } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
+import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
-import type { TopLevel } from '../../desktop/windows.js';
 import type { Delivery } from '../../safety/hands.js';
-import { describeWindow } from '../../safety/targets.js';
+import { describeWindow, type SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
-import { clickNode } from '../elements/click.js';
 import { controlNow } from '../elements/control.js';
+import { clickNode } from '../targets/element.js';
 import { dialogsOver, dialogWithin, hasClosed, readDialog, wordingOf, type Dialog } from './dialog.js';
 import { saying } from './words.js';
 
@@ -25,7 +25,7 @@ export function harmlessButton({ nodes, buttons }: Pick<Dialog, 'nodes' | 'butto
 
 export async function dismissDialog(
   call: ControlCall,
-  owner: TopLevel,
+  owner: SeenWindow,
 ): Promise<Delivery & { effect: 'confirmed'; button: string; text: string }> {
   const dialog = await findDialog(call, owner);
   const { window } = dialog;
@@ -37,12 +37,9 @@ export async function dismissDialog(
       ...wording,
     });
   }
-  const delivery = await call.hands.together(async () => {
-    if (!window.active) await call.hands.activate(window);
-    return clickNode(call, button);
-  });
+  const delivery = await call.hands.inWindow(window, () => clickNode(call, button));
   const gone = async (): Promise<boolean> => (await hasClosed(call, window, 0)) || !(await controlNow(call, button));
-  if (await poll(gone, { timeoutMs: 3000, signal: call.signal }))
+  if (await poll(gone, { timeoutMs: timeLimits.dismissal, signal: call.signal }))
     return { ...delivery, effect: 'confirmed', button: button.name, text: wording.text };
   throw new GlasshandError('not_delivered', `${quote(button.name)} was pressed, but the dialog is still there`, {
     hint: 'Read it again: it may have gone on to its next message.',
@@ -50,20 +47,19 @@ export async function dismissDialog(
   });
 }
 
-async function findDialog(call: ControlCall, owner: TopLevel): Promise<Dialog> {
+async function findDialog(call: ControlCall, owner: SeenWindow): Promise<Dialog> {
   const [window = owner] = await dialogsOver(call, owner);
   let whole = await readDialog(call, window);
-  // A new dialog is on screen a moment before its program tells of it.
   const told = async (): Promise<boolean> => (whole = await readDialog(call, window)).buttons.length > 0;
   if (window.kind === 'dialog' && whole.buttons.length === 0)
-    await poll(told, { timeoutMs: 1000, signal: call.signal });
+    await poll(told, { timeoutMs: timeLimits.dialogButtons, signal: call.signal });
   if (whole.note) {
-    const message = `The buttons of ${describeWindow(window, call.settings)} cannot be read`;
+    const message = `The buttons of ${describeWindow(window)} cannot be read`;
     throw new GlasshandError('unsupported', message, { hint: whole.note });
   }
   const dialog = window.kind === 'dialog' || window.modal ? whole : dialogWithin(whole);
   if (dialog) return dialog;
-  throw new GlasshandError('not_found', `${describeWindow(window, call.settings)} shows no dialog`, {
+  throw new GlasshandError('not_found', `${describeWindow(window)} shows no dialog`, {
     hint: 'Name the dialog by hwnd or title. To close a window, use window_control.',
     candidates: [],
   });

@@ -1,15 +1,15 @@
 // Recognises a file dialog by what it holds, since no system says that it is one.
 import { GlasshandError } from '../../base/errors.js';
+import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
 import { parseChord } from '../../desktop/keys.js';
 import { isListed } from '../../desktop/windows.js';
-import { isHidden, shownWindow } from '../../safety/apps.js';
-import { focusIn } from '../../safety/targets.js';
+import { shownWindow } from '../../safety/seen-window.js';
 import type { ControlCall, DesktopCall } from '../call.js';
 import { inView } from '../elements/control.js';
-import { patiently } from '../elements/waits.js';
-import { findWindow, type WindowQuery } from '../windows.js';
+import { retryUntilFound } from '../retry.js';
+import { findWindow, type WindowQuery } from '../windows/find.js';
 import { dialogsOver, readDialog, type Dialog } from './dialog.js';
 import { means, saying } from './words.js';
 
@@ -23,16 +23,16 @@ export interface FileDialog extends Dialog {
 }
 
 export function awaitFileDialog(call: DesktopCall, query: WindowQuery, timeoutMs: number): Promise<FileDialog> {
-  return patiently(call, timeoutMs, async () => {
-    const all = await call.desktop.windows.list();
+  return retryUntilFound(call, timeoutMs, async () => {
+    const all = await call.eyes.windows.list();
     const owner = await findWindow(call, query);
     for (const window of await dialogsOver(call, owner)) {
-      const dialog = isHidden(window, call.settings) ? undefined : asFileDialog(await readDialog(call, window));
+      const dialog = window.denied ? undefined : asFileDialog(await readDialog(call, window));
       if (dialog) return dialog;
     }
     throw new GlasshandError('not_found', 'No file dialog is open', {
       hint: 'Open one first, for instance with select_menu_item, or name its window.',
-      candidates: all.filter(isListed).map((window) => shownWindow(window, call.settings, all)),
+      candidates: all.filter(isListed).map(shownWindow),
     });
   });
 }
@@ -65,10 +65,10 @@ export async function pathField(call: ControlCall, { field, window }: FileDialog
   if (field) return field;
   await call.hands.press(parseChord('ctrl+l'), { window });
   const appeared = async (): Promise<UiNode | undefined> => {
-    const focus = await focusIn(call.desktop, window);
+    const focus = await call.eyes.elements.focused(window);
     return typeof focus === 'object' && takesPath(focus) ? focus : undefined;
   };
-  const location = await poll(appeared, { timeoutMs: 3000, signal: call.signal });
+  const location = await poll(appeared, { timeoutMs: timeLimits.pathField, signal: call.signal });
   if (location) return location;
   throw new GlasshandError('not_actionable', 'This dialog has no field for a path', {
     hint: 'Work it with list_ui_elements and click_element_by_id.',

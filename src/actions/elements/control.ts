@@ -1,17 +1,15 @@
-// Every element that a tool looks at comes through here, so that denied programs are never read.
 import { GlasshandError } from '../../base/errors.js';
 import { quote, shorten } from '../../base/text.js';
-import type { Role, UiNode, UiTree } from '../../desktop/elements.js';
-import type { Point } from '../../desktop/geometry.js';
-import { familyOf, type TopLevel } from '../../desktop/windows.js';
-import { checkReadable, isHidden } from '../../safety/apps.js';
+import type { Role, UiNode } from '../../desktop/elements.js';
+import type { Point, Rect } from '../../desktop/geometry.js';
+import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
-import { staleElement, type Element } from '../element-ids.js';
+import { staleElement, type Element } from './ids.js';
 
 /** A node as it is now, and the window, dialog or pop-up that shows it. */
 export interface Control {
   node: UiNode;
-  window: TopLevel;
+  window: SeenWindow;
 }
 
 // prettier-ignore
@@ -33,16 +31,17 @@ export function inView(node: UiNode): boolean {
   return !node.states.includes('offscreen');
 }
 
+export function visiblePart(node: UiNode): Rect {
+  return node.visible ?? node.rect;
+}
+
 export function describeNode({ role, name }: UiNode): string {
   return name ? `${role} ${quote(shorten(name, 80))}` : `an unnamed ${role}`;
 }
 
-/** The nodes of a window with its open menus and modal dialogs. */
-export async function readWindow(call: DesktopCall, window: TopLevel, { offscreen = false } = {}): Promise<UiTree> {
-  const all = await call.desktop.windows.list();
-  checkReadable(window, call.settings, all);
-  const family = familyOf(window, all).filter((member) => !isHidden(member, call.settings));
-  return call.desktop.elements.read(family, { offscreen });
+/** `why` goes on from the node's name, as in "is disabled". */
+export function unusable(node: UiNode, why: string, hint: string): GlasshandError {
+  return new GlasshandError('not_actionable', `${describeNode(node)} ${why}`, { hint });
 }
 
 export async function controlById(call: DesktopCall, id: string): Promise<Control> {
@@ -53,11 +52,9 @@ export async function controlById(call: DesktopCall, id: string): Promise<Contro
 
 /** Reads a node afresh. `undefined` once it is gone or hidden. */
 export async function controlNow(call: DesktopCall, { ref }: Pick<UiNode, 'ref'>): Promise<Control | undefined> {
-  const [node, all] = await Promise.all([call.desktop.elements.get(ref), call.desktop.windows.list()]);
+  const [node, all] = await Promise.all([call.eyes.elements.get(ref), call.eyes.windows.list()]);
   const window = all.find(({ hwnd }) => hwnd === node?.hwnd);
-  if (node?.ref !== ref || !window) return undefined;
-  checkReadable(window, call.settings, all);
-  return { node, window };
+  return node?.ref === ref && window ? { node, window } : undefined;
 }
 
 /** As `controlNow`, for a node that has to be there. */
@@ -70,17 +67,15 @@ export async function refreshed(call: DesktopCall, node: UiNode): Promise<Contro
 }
 
 export async function controlAt(call: DesktopCall, point: Point): Promise<Partial<Control>> {
-  const [window, all] = await Promise.all([call.desktop.windows.at(point), call.desktop.windows.list()]);
-  if (!window) return {};
-  checkReadable(window, call.settings, all);
-  return { window, node: await call.desktop.elements.at(window, point) };
+  const window = await call.eyes.windows.at(point);
+  return window ? { window, node: await call.eyes.elements.at(window, point) } : {};
 }
 
 /** The node and its ancestors, innermost first. */
 export async function lineageOf(call: DesktopCall, node: UiNode): Promise<UiNode[]> {
   const lineage = [node];
   for (let { parent } = node; parent !== undefined && !lineage.some(({ ref }) => ref === parent);) {
-    const next = await call.desktop.elements.get(parent);
+    const next = await call.eyes.elements.get(parent);
     if (!next) break;
     lineage.push(next);
     parent = next.parent;

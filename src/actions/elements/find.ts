@@ -3,7 +3,9 @@ import { nearest, quote, shorten } from '../../base/text.js';
 import type { Role, UiNode, UiTree } from '../../desktop/elements.js';
 import { plainLabel } from '../../desktop/labels.js';
 import type { DesktopCall } from '../call.js';
-import { inView, isOperable, publish } from './control.js';
+import { retryUntilFound } from '../retry.js';
+import { findWindow, type WindowQuery } from '../windows/find.js';
+import { inView, isOperable, publish, refreshed, type Control } from './control.js';
 import { inReadingOrder } from './reading-order.js';
 
 export interface ElementQuery {
@@ -60,6 +62,18 @@ export async function findOne(
   throw new GlasshandError(node ? 'ambiguous' : 'not_found', `${matches.length} match ${describeQuery(query)}`, {
     hint: `Use a candidate's id, or its index from 0 to ${matches.length - 1}.`,
     candidates: await publish(call, matches.slice(0, mostCandidates)),
+  });
+}
+
+/** Waits for a window, and for the one element in it that an action is meant for. */
+export function awaitControl(
+  call: DesktopCall,
+  query: WindowQuery & ElementQuery & { index?: number; timeoutMs: number },
+  suits: (node: UiNode) => boolean,
+): Promise<Control> {
+  return retryUntilFound(call, query.timeoutMs, async () => {
+    const tree = await call.eyes.elements.read(await findWindow(call, query), { offscreen: true });
+    return refreshed(call, await findOne(call, { ...tree, nodes: tree.nodes.filter(suits) }, query));
   });
 }
 

@@ -1,0 +1,16 @@
+// The one way to a target: find it, scroll to it, check it, press.
+import type { Aim, Delivery, Press } from '../../safety/hands.js';
+import type { ControlCall } from '../call.js';
+import { retrying } from '../retry.js';
+import type { Target } from './target.js';
+
+/** Aims at the target and runs `act`, from the start again whenever an obstacle may pass. */
+export function reach<T>(call: ControlCall, target: Target, act: (aim: Aim) => Promise<T>): Promise<T> {
+  return retrying(call, target.limit, async () => act(await target.aim(call)));
+}
+
+/** Clicks the target, and never anything else. */
+export async function clickTarget(call: ControlCall, target: Target, press: Press = {}): Promise<Delivery> {
+  const picked = (press.button ?? 'left') === 'left' && (await target.pickByKeys?.(call));
+  return picked || reach(call, target, (aim) => call.hands.click(aim, press));
+}

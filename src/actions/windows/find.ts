@@ -1,0 +1,53 @@
+import { GlasshandError } from '../../base/errors.js';
+import { quote, shorten } from '../../base/text.js';
+import { isListed } from '../../desktop/windows.js';
+import { shownWindow, type SeenWindow } from '../../safety/seen-window.js';
+import type { DesktopCall } from '../call.js';
+
+export interface WindowQuery {
+  hwnd?: number;
+  title?: string;
+}
+
+export function namesWindow({ hwnd, title }: WindowQuery): boolean {
+  return hwnd !== undefined || title !== undefined;
+}
+
+/** The window that a tool's `hwnd` or `title` means, or the active one. Refuses one that may not be read. */
+export async function findWindow(call: DesktopCall, query: WindowQuery): Promise<SeenWindow> {
+  const { hwnd, title } = query;
+  await call.eyes.windows.requireListing();
+  const all = await call.eyes.windows.list();
+  const named = namesWindow(query);
+  const pool = all.filter((window) =>
+    hwnd !== undefined ? window.hwnd === hwnd : named ? isListed(window) : window.active,
+  );
+  const matches = title === undefined ? pool : call.eyes.windows.titled(pool, title);
+  const [window, second] = matches;
+  if (!window) {
+    const wanted = [hwnd !== undefined && `hwnd ${hwnd}`, title !== undefined && `title ${quote(shorten(title, 100))}`];
+    const message = named ? `No window has ${wanted.filter(Boolean).join(' and ')}` : 'No window is active';
+    throw new GlasshandError('not_found', message, {
+      hint: 'Name one of the candidates by its hwnd, or start the program with launch_app.',
+      candidates: all.filter(isListed).map(shownWindow),
+    });
+  }
+  if (second) {
+    throw new GlasshandError('ambiguous', `${matches.length} windows have that title`, {
+      hint: 'Name one of the candidates by its hwnd.',
+      candidates: matches.map(shownWindow),
+    });
+  }
+  await call.eyes.windows.checkReadable(window);
+  return window;
+}
+
+/** As `findWindow`, but `undefined` where the query names none. */
+export async function namedWindow(call: DesktopCall, query: WindowQuery): Promise<SeenWindow | undefined> {
+  return namesWindow(query) ? findWindow(call, query) : undefined;
+}
+
+/** The window as it is now, or `undefined` once it has closed. */
+export async function windowNow(call: DesktopCall, hwnd: number): Promise<SeenWindow | undefined> {
+  return (await call.eyes.windows.list()).find((window) => window.hwnd === hwnd);
+}

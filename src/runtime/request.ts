@@ -1,0 +1,136 @@
+// The one way through: read the arguments, pass the gate, find the desktop, run the tool, log it.
+import type { Call, ControlCall, DesktopCall } from '../actions/call.js';
+import { GlasshandError } from '../base/errors.js';
+import type { Caller } from '../safety/caller.js';
+import type { DesktopSession } from '../safety/desktop-session.js';
+import { createEyes } from '../safety/eyes.js';
+import { Gate } from '../safety/gate.js';
+import { presenceState } from '../safety/presence.js';
+import { findTool } from '../tools/catalog.js';
+import type { Tool } from '../tools/framework/tool.js';
+import { AuditedCall } from './audited-call.js';
+import { hintedForBackground } from './background-hints.js';
+import { backgroundFor, rememberedDesktop, sessionFor } from './routing.js';
+import type { Services } from './services.js';
+
+const requestBytes = 4 * 2 ** 20;
+
+/** A call of one tool, with arguments that have been checked. */
+export class Request {
+  private readonly tool: Tool;
+  private readonly args: Record<string, unknown>;
+  private readonly gate: Gate;
+  private readonly audit: AuditedCall;
+  /** The desktop that the call has used. */
+  private session: DesktopSession | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly caller: Caller,
+    name: string,
+    rawArgs: unknown,
+    private readonly stop: AbortController,
+  ) {
+    this.tool = findTool(caller.settings.tools, name);
+    this.gate = new Gate(caller);
+    this.audit = new AuditedCall(services.audit, this.tool);
+    try {
+      checkSize(rawArgs);
+      this.args = this.audit.args = this.tool.arguments.spec.read(rawArgs ?? {}, '');
+      // A call that the gate will refuse is told that first.
+      if (!this.gate.refusal(this.tool.level)) this.tool.check?.(this.args as never);
+    } catch (thrown) {
+      this.audit.finish(GlasshandError.from(thrown).code);
+      throw thrown;
+    }
+  }
+
+  get rest(): ((shown: number) => string) | undefined {
+    return this.tool.rest?.bind(undefined, this.args as never);
+  }
+
+  async run(bound?: string): Promise<object> {
+    let value: { warnings?: string[] };
+    try {
+      value = await this.withIndexing(() => this.pass(bound));
+    } catch (thrown) {
+      this.audit.finish(GlasshandError.from(thrown).code, this.gate.actedOn);
+      throw this.tool.on === 'background' ? hintedForBackground(thrown, this.audit.desktop) : thrown;
+    }
+    const warning = this.audit.finish('ok', this.gate.actedOn);
+    return {
+      ...value,
+      ...(this.session?.kind === 'virtual' && { desktop: 'virtual' }),
+      ...(warning && { warnings: [...(value.warnings ?? []), warning] }),
+    };
+  }
+
+  /** Indexing gives way to work on a desktop. Asking the history leaves it running, or polling a search would starve it. */
+  private withIndexing(pass: () => Promise<object>): Promise<object> {
+    const { indexer } = this.services;
+    if (!this.caller.settings.index) return pass();
+    return this.tool.on === 'none' ? pass().finally(() => indexer.wake()) : indexer.giveWayTo(pass);
+  }
+
+  private async pass(bound: string | undefined): Promise<object> {
+    const { tool, args, gate, services, caller, stop } = this;
+    const run = (call: Call | ControlCall): Promise<object> => tool.run(args as never, call as never);
+    stop.signal.throwIfAborted();
+    const refusal = gate.refusal(tool.level);
+    if (refusal) throw refusal;
+    // Again, for a step that was armed only after its run began.
+    tool.check?.(args as never);
+
+    const call: Call = {
+      ...caller,
+      services: services.forTools,
+      signal: stop.signal,
+      bound,
+      onDesktop: async (name) => this.onDesktop(call, await this.open(call, name)),
+      prepare: (name, stepArgs) => {
+        const step = new Request(services, caller, name, stepArgs, stop);
+        return (stepBound) => step.run(stepBound);
+      },
+    };
+    if (tool.on === 'none') return run(call);
+
+    if (tool.on === 'background') call.bound = await backgroundFor(services.desktops, call, tool, args);
+    const session = await this.open(call, await rememberedDesktop(call, tool, args));
+    const there = this.onDesktop(call, session);
+    const onActiveWindow =
+      ('hwnd' in tool.input || 'id' in tool.input) && (args.hwnd ?? args.title ?? args.id) === undefined;
+    return services.windowOrigins.tracking(session, args, () =>
+      tool.level === 'control'
+        ? gate.control(session, stop, { onActiveWindow }, (hands) => run({ ...there, hands }))
+        : run(there),
+    );
+  }
+
+  private async open(call: Call, name: string | undefined): Promise<DesktopSession> {
+    this.session = await sessionFor(this.services.desktops, this.gate, call, name);
+    if (this.session.kind !== 'host') this.audit.desktop = this.session.name;
+    return this.session;
+  }
+
+  private onDesktop(call: Call, session: DesktopSession): DesktopCall {
+    return {
+      ...call,
+      eyes: createEyes(session.desktop, call.settings),
+      desktopName: session.name,
+      presence: () => presenceState(session, call.settings, this.gate),
+    };
+  }
+}
+
+function checkSize(rawArgs: unknown): void {
+  let bytes: number;
+  try {
+    bytes = Buffer.byteLength(JSON.stringify(rawArgs ?? {}));
+  } catch {
+    throw new GlasshandError('invalid_argument', 'The arguments are not plain JSON, or are nested too deeply', {
+      hint: 'Send a flat object.',
+    });
+  }
+  if (bytes > requestBytes)
+    throw new GlasshandError('too_large', 'The request is larger than 4 MB', { hint: 'Split it into several calls.' });
+}

@@ -1,0 +1,39 @@
+import type { Caller } from '../safety/caller.js';
+import { offeredTools } from '../tools/catalog.js';
+import type { Tool } from '../tools/framework/tool.js';
+import { callTool, type Result } from './pipeline.js';
+import type { Services } from './services.js';
+
+/** One caller's use of the tools. Stdio, HTTP and the library each hold one. */
+export class Session {
+  private readonly running = new Map<AbortController, Promise<unknown>>();
+
+  constructor(
+    readonly services: Services,
+    readonly caller: Caller,
+  ) {}
+
+  get tools(): Tool[] {
+    return offeredTools(this.caller.settings.tools);
+  }
+
+  call(name: string, args: unknown, signal?: AbortSignal): Promise<Result> {
+    const stop = new AbortController();
+    const cancel = (): void => stop.abort();
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+    const result = callTool(this.services, this.caller, name, args, stop.signal).finally(() => {
+      signal?.removeEventListener('abort', cancel);
+      this.running.delete(stop);
+    });
+    this.running.set(stop, result);
+    return result;
+  }
+
+  /** Cancels what is running, and ends all that the server started. */
+  async close(): Promise<void> {
+    for (const stop of this.running.keys()) stop.abort();
+    await Promise.allSettled(this.running.values());
+    await this.services.close();
+  }
+}
