@@ -86,6 +86,20 @@ export function subtract(rect: Rect, hole: Rect): Rect[] {
   ].filter((part) => !isEmpty(part));
 }
 
+/** About `count` evenly spaced points along the line through `corners`. They include every corner but the first. */
+export function pathThrough(corners: readonly Point[], count: number): Point[] {
+  const legs = corners.slice(1).map((to, index) => {
+    const from = corners[index]!;
+    return { from, to, length: Math.hypot(to.x - from.x, to.y - from.y) || 1 };
+  });
+  const total = legs.reduce((sum, { length }) => sum + length, 0);
+  return legs.flatMap(({ from, to, length }) => {
+    const steps = Math.max(1, Math.round((count * length) / total));
+    const along = (a: number, b: number, step: number): number => Math.round(a + ((b - a) * (step + 1)) / steps);
+    return Array.from({ length: steps }, (_, step) => ({ x: along(from.x, to.x, step), y: along(from.y, to.y, step) }));
+  });
+}
+
 export function rectText({ x, y, w, h }: Rect): string {
   return `${x},${y} ${w}x${h}`;
 }

@@ -1,4 +1,7 @@
+import { describeNode } from '../actions/elements/control.js';
+import type { Outcome } from '../actions/observe/outcome.js';
 import { messageOf } from '../base/errors.js';
+import { quote } from '../base/text.js';
 import type { AuditEntry, AuditLog } from '../safety/audit.js';
 import type { Tool } from '../tools/framework/tool.js';
 
@@ -16,13 +19,18 @@ export class AuditedCall {
   ) {}
 
   /** Gives a warning if the log could not be written. */
-  finish(result: AuditEntry['result'], actedOn: Pick<AuditEntry, 'app'> = {}): string | undefined {
+  finish(
+    result: AuditEntry['result'],
+    { app, target }: { app?: string } & Pick<Outcome, 'target'> = {},
+  ): string | undefined {
     const { tool, args, desktop } = this;
     if (tool.level === 'read') return undefined;
     const ms = Math.round(performance.now() - this.start);
     try {
       const logged = args && (tool.audited?.(args as never) ?? args);
-      this.log.append({ tool: tool.name, args: logged, result, desktop, ...actedOn, ms });
+      const named = target && ('role' in target ? describeNode(target) : `text ${quote(target.text)}`);
+      const entry = { tool: tool.name, args: logged, result, app, target: named, desktop, ms };
+      this.log.append(entry, { quoteText: tool.input.text?.spec.quotable });
       return undefined;
     } catch (thrown) {
       return `This call is missing from the audit log: ${messageOf(thrown)}`;

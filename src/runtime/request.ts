@@ -1,5 +1,6 @@
 // The one way through: read the arguments, pass the gate, find the desktop, run the tool, log it.
 import type { Call, ControlCall, DesktopCall } from '../actions/call.js';
+import type { Outcome } from '../actions/observe/outcome.js';
 import { GlasshandError } from '../base/errors.js';
 import type { Caller } from '../safety/caller.js';
 import type { DesktopSession } from '../safety/desktop-session.js';
@@ -50,14 +51,14 @@ export class Request {
   }
 
   async run(bound?: string): Promise<object> {
-    let value: { warnings?: string[] };
+    let value: Pick<Outcome, 'target' | 'warnings'>;
     try {
       value = await this.withIndexing(() => this.pass(bound));
     } catch (thrown) {
       this.audit.finish(GlasshandError.from(thrown).code, this.gate.actedOn);
       throw this.tool.on === 'background' ? hintedForBackground(thrown, this.audit.desktop) : thrown;
     }
-    const warning = this.audit.finish('ok', this.gate.actedOn);
+    const warning = this.audit.finish('ok', { ...this.gate.actedOn, target: value.target });
     return {
       ...value,
       ...(this.session?.kind === 'virtual' && { desktop: 'virtual' }),

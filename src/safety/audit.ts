@@ -15,6 +15,8 @@ export interface AuditEntry {
   result: 'ok' | ErrorCode;
   /** The program that was acted on. */
   app?: string;
+  /** The element or text that was acted on, such as `button "Save"`. */
+  target?: string;
   desktop?: string;
   ms: number;
 }
@@ -32,11 +34,14 @@ export class AuditLog {
     this.older = join(stateFolder, 'audit.1.jsonl');
   }
 
-  append(entry: Omit<AuditEntry, 'time' | 'pid'>): void {
+  /** Any `text` is taken for typed text, unless `quoteText` says that it only names something on the screen. */
+  append(entry: Omit<AuditEntry, 'time' | 'pid'>, { quoteText = false } = {}): void {
     const size = statSync(this.file, { throwIfNoEntry: false })?.size;
     if (size === undefined) privateFolder(this.stateFolder);
     else if (size > fileBytes) renameSync(this.file, this.older);
-    const line = JSON.stringify({ time: new Date().toISOString(), pid: process.pid, ...entry }, redact);
+    const line = JSON.stringify({ time: new Date().toISOString(), pid: process.pid, ...entry }, (key, value) =>
+      redact(value, key === 'text' && !quoteText),
+    );
     appendFileSync(this.file, `${line}\n`, { mode: 0o600 });
   }
 
@@ -58,7 +63,7 @@ export class AuditLog {
   }
 }
 
-function redact(key: string, value: unknown): unknown {
-  if (typeof value === 'string') return key === 'text' ? { length: [...value].length } : shorten(value, 200);
+function redact(value: unknown, typed: boolean): unknown {
+  if (typeof value === 'string') return typed ? { length: [...value].length } : shorten(value, 200);
   return Array.isArray(value) && value.length > 20 ? { length: value.length } : value;
 }

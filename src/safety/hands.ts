@@ -8,7 +8,7 @@ import type { Command, Launched } from '../desktop/programs.js';
 import { familyOf, isListed, type TopLevel, type WindowChange } from '../desktop/windows.js';
 import { checkLaunchable } from './apps.js';
 import type { InputTransaction } from './input-transaction.js';
-import { Keyboard } from './keyboard.js';
+import { Keyboard, type KeyPress } from './keyboard.js';
 import { contextMenuIsOpen } from './pasting.js';
 import { Pointer, type Aim, type Press, type Stroke } from './pointer.js';
 import { describeWindow, type SeenWindow } from './seen-window.js';
@@ -89,8 +89,8 @@ export class Hands {
     });
   }
 
-  async press(chord: Chord, { repeat = 1, ...target }: KeyTarget & { repeat?: number } = {}): Promise<Delivery> {
-    const { delivered: _, ...delivery } = await this.#keys(target, (keyboard) => keyboard.press(chord, repeat));
+  async press(chord: Chord, how: KeyTarget & KeyPress = {}): Promise<Delivery> {
+    const { delivered: _, ...delivery } = await this.#keys(how, (keyboard) => keyboard.press(chord, how));
     return delivery;
   }
 

@@ -1,9 +1,12 @@
 import { GlasshandError, hasCode } from '../base/errors.js';
+import { sleep } from '../base/wait.js';
 import type { Desktop } from '../desktop/desktop.js';
 import type { TopLevel } from '../desktop/windows.js';
 import type { Caller } from './caller.js';
 import type { DesktopSession } from './desktop-session.js';
 import { createEyes, type Eyes } from './eyes.js';
+
+const pauseStepMs = 20;
 
 export function userActive(retryAfterMs: number): GlasshandError {
   return new GlasshandError('user_active', 'The user is using the mouse or keyboard', {
@@ -60,6 +63,15 @@ export class InputTransaction {
     }
     this.signal.throwIfAborted();
     this.acted = true;
+  }
+
+  /** Called within `hold`: waits as long as was asked, and stops as promptly as an action does. */
+  async pause(ms: number, check?: () => Promise<unknown>): Promise<void> {
+    for (const end = performance.now() + ms; performance.now() < end;) {
+      await sleep(Math.min(pauseStepMs, end - performance.now()), this.signal);
+      await this.proceed();
+      await check?.();
+    }
   }
 
   private async begin(): Promise<void> {

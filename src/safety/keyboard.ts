@@ -13,6 +13,12 @@ import { checkTarget, focusChanged } from './window-checks.js';
 /** These leave a password field, so that a login page is no trap. */
 const harmless = ['Tab', 'Shift+Tab', 'Escape', 'Enter', 'NumpadEnter'];
 
+export interface KeyPress {
+  repeat?: number;
+  /** How long the key stays down each time. */
+  holdMs?: number;
+}
+
 /** Keys for one window, which has the focus. `Hands.withKeyboard` gives one out, under the input lock. */
 export class Keyboard {
   /** Code points, or presses of a chord, that went out. */
@@ -50,14 +56,15 @@ export class Keyboard {
     return this.#focus;
   }
 
-  async press(chord: Chord, repeat: number): Promise<void> {
+  async press(chord: Chord, { repeat = 1, holdMs = 0 }: KeyPress = {}): Promise<void> {
     const mayTouchPassword = harmless.includes(chordText(chord));
     if (!mayTouchPassword) await this.#awaitFocus();
     for (let presses = 0; presses < repeat; presses++, this.delivered++) {
       if (presses > 0) await this.settle();
       if (chordText(chord) !== 'Escape' && (await passwordMenuIsOpen(this.#transaction))) throw passwordRefusal();
       await this.#check(mayTouchPassword);
-      await this.#tap(chord);
+      // A key that is held repeats, into whatever has the focus by then.
+      await this.#tap(chord, () => this.#transaction.pause(holdMs, () => this.#check(mayTouchPassword)));
       if (movesFocus(chord)) this.#transaction.session.focusMayMoveAt = performance.now();
     }
   }
@@ -146,6 +153,11 @@ export class Keyboard {
     return this.#transaction.desktop.input.settle();
   }
 
+  pause(ms: number): Promise<void> {
+    this.#cleared = false;
+    return this.#transaction.pause(ms);
+  }
+
   /** Gives the program time to report a move of focus that an earlier click or key began. */
   async #awaitFocus(): Promise<void> {
     const { session, desktop, signal } = this.#transaction;
@@ -178,12 +190,13 @@ export class Keyboard {
     throw focusChanged(this.#window, active, caller.settings, await desktop.windows.list());
   }
 
-  async #tap({ modifiers, key }: Chord): Promise<void> {
+  async #tap({ modifiers, key }: Chord, whileDown?: () => Promise<void>): Promise<void> {
     // The program has been asked about its field since the last look, and may have closed instead of answering.
     await this.#checkWindow();
     const { input } = this.#transaction.desktop;
     const keys = [...modifiers, key];
     for (const each of keys) await input.key(each, true);
+    await whileDown?.();
     for (const each of keys.reverse()) await input.key(each, false);
   }
 }

@@ -3,7 +3,7 @@ import { GlasshandError } from '../base/errors.js';
 import { timeLimits } from '../base/time-limits.js';
 import { sleep } from '../base/wait.js';
 import type { UiNode } from '../desktop/elements.js';
-import type { Point } from '../desktop/geometry.js';
+import { pathThrough, type Point } from '../desktop/geometry.js';
 import type { Button, Direction } from '../desktop/input.js';
 import type { Modifier } from '../desktop/keys.js';
 import { screenAt } from '../desktop/screens.js';
@@ -24,10 +24,14 @@ export interface Press {
   button?: Button;
   count?: number;
   modifiers?: Modifier[];
+  /** How long the button stays down each time. */
+  holdMs?: number;
 }
 
 export interface Stroke extends Pick<Press, 'button' | 'modifiers'> {
   durationMs?: number;
+  /** The points that it passes through. */
+  via?: Point[];
 }
 
 const dragStepMs = 10;
@@ -40,7 +44,7 @@ export class Pointer {
     return this.pointAt(aim, []);
   }
 
-  click(aim: Aim, { button = 'left', count = 1, modifiers = [] }: Press): Promise<void> {
+  click(aim: Aim, { button = 'left', count = 1, modifiers = [], holdMs = 0 }: Press): Promise<void> {
     const { transaction } = this;
     const { input } = transaction.desktop;
     const verify = async (window: SeenWindow | undefined): Promise<void> => {
@@ -51,35 +55,38 @@ export class Pointer {
     return this.pointAt({ ...aim, verify }, modifiers, async () => {
       for (let clicks = 0; clicks < count; clicks++) {
         await input.button(button, true);
+        await transaction.pause(holdMs);
         await input.button(button, false);
       }
       transaction.session.focusMayMoveAt = performance.now();
     });
   }
 
-  drag(from: Aim, to: Aim, { button = 'left', modifiers = [], durationMs = 300 }: Stroke): Promise<void> {
+  drag(from: Aim, to: Aim, { button = 'left', modifiers = [], durationMs = 300, via = [] }: Stroke): Promise<void> {
     const { transaction } = this;
     const { input } = transaction.desktop;
     const verify = async (window: SeenWindow | undefined): Promise<void> => {
       await from.verify?.(window);
       const there = await this.windowAt(to.point);
       await to.verify?.(there);
+      const screens = await transaction.eyes.screens.list();
+      for (const point of via) screenAt(screens, point);
       transaction.chosen = window;
     };
     return this.pointAt({ ...from, verify }, modifiers, async () => {
       await input.button(button, true);
       // Programs tell a drag from a click by motion over time, so even a quick one takes several steps.
-      const steps = Math.max(8, Math.round(durationMs / dragStepMs));
+      const steps = pathThrough([from.point, ...via, to.point], Math.max(8, Math.round(durationMs / dragStepMs)));
       const start = performance.now();
-      for (let step = 1; step <= steps; step++) {
+      for (const [delivered, point] of steps.entries()) {
         try {
-          await sleep(Math.max(2, start + (durationMs * step) / steps - performance.now()), transaction.signal);
+          const due = start + (durationMs * (delivered + 1)) / steps.length;
+          await sleep(Math.max(2, due - performance.now()), transaction.signal);
           await transaction.proceed();
         } catch (thrown) {
-          throw GlasshandError.from(thrown).with({ delivered: step - 1 });
+          throw GlasshandError.from(thrown).with({ delivered });
         }
-        const along = (a: number, b: number): number => Math.round(a + ((b - a) * step) / steps);
-        await input.move({ x: along(from.point.x, to.point.x), y: along(from.point.y, to.point.y) });
+        await input.move(point);
       }
       // The program under the pointer has to accept the drop before the button comes up, and no event tells us of that.
       await input.settle();

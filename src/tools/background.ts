@@ -13,6 +13,7 @@ import {
   elementId,
   index,
   markNumber,
+  role,
   soughtText,
   windowQuery,
 } from './common-arguments.js';
@@ -76,17 +77,18 @@ export const backgroundClick = defineTool({
     id: elementId.optional(),
     text: soughtText.optional(),
     index,
+    role,
     ...windowQuery,
     ...click.input,
     mark: markNumber.optional(),
     desktop,
   },
-  check({ id, text, index, hwnd, title, mark, shot, x, y, modifiers }) {
-    const target = { id, text, index, hwnd, title, mark, shot, x, y, modifiers };
+  check({ id, text, index, role, hwnd, title, mark, shot, x, y }) {
+    const target = { id, text, index, role, hwnd, title, mark, shot, x, y };
     if (id !== undefined) return refuseOthers(target, 'with id', ['id']);
-    if (text !== undefined) return refuseOthers(target, 'with text', ['text', 'index', 'hwnd', 'title']);
+    if (text !== undefined) return refuseOthers(target, 'with text', ['text', 'index', 'role', 'hwnd', 'title']);
     if (mark !== undefined) return refuseOthers(target, 'with mark', ['mark', 'shot']);
-    refuseOthers(target, 'without text', ['x', 'y', 'shot', 'modifiers']);
+    refuseOthers(target, 'without text', ['x', 'y', 'shot']);
     return namedPoint(target);
   },
   async run(request, call) {

@@ -35,8 +35,10 @@ export const role = string({ most: 40 })
 export const elementQuery = { name: string().optional(), role };
 
 export const button = oneOf(['left', 'right', 'middle']).default('left');
-export const press = { button, count: integer(1, 3).default(1) };
 export const modifiers = list(string({ most: 20 }).map(parseModifier), { most: 4 }).default([]);
+export const press = { button, count: integer(1, 3).default(1), modifiers };
+export const holdMs = integer(0, 10_000, { round: true }).optional().about('How long it stays down');
+export const delayMs = integer(0, 1000, { round: true }).optional().about('Type key by key, with this pause');
 
 /** Text for the keyboard. */
 export const typedText = string({ most: 100_000, mayBeEmpty: true }).map((text, name) => {
@@ -52,7 +54,9 @@ export const typedText = string({ most: 100_000, mayBeEmpty: true }).map((text, 
 export const backgroundDesktop = string({ most: 40 }).optional();
 
 /** Text to look for on the screen. */
-export const soughtText = string().map((text, name) => (text.trim() ? text : refuse(name, 'some visible text', text)));
+export const soughtText = string()
+  .map((text, name) => (text.trim() ? text : refuse(name, 'some visible text', text)))
+  .quotable();
 
 export const markNumber = integer(1, 9999).remembers((_, call) => lastMarkedShot(call)?.desktop);
 

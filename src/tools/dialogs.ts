@@ -14,7 +14,7 @@ export const dismissDialog = defineTool({
   input: { ...windowQuery, observe },
   async run({ observe, ...query }, call) {
     const window = await findWindow(call, query);
-    return observing(call, { observe, where: window }, () => dismiss(call, window));
+    return observing(call, observe, { where: window }, () => dismiss(call, window));
   },
 });
 
@@ -32,7 +32,7 @@ export const handleFileDialog = defineTool({
   },
   async run({ action, observe, timeoutMs, ...request }, call) {
     const dialog = await awaitFileDialog(call, request, timeoutMs);
-    return observing(call, { observe, where: dialog.window }, () =>
+    return observing(call, observe, { where: dialog.window }, () =>
       action === 'cancel' ? cancelFileDialog(call, dialog) : acceptFileDialog(call, dialog, request),
     );
   },

@@ -6,6 +6,7 @@ import { observing } from '../actions/observe/outcome.js';
 import { awaitedStates, waitForElement as waitFor } from '../actions/observe/waits.js';
 import { listElements } from '../actions/reading/list.js';
 import { clickAndObserve } from '../actions/targets/click.js';
+import { ElementTarget } from '../actions/targets/element.js';
 import { pointTarget } from '../actions/targets/point.js';
 import { scrollIntoView } from '../actions/targets/scroll.js';
 import { findWindow } from '../actions/windows/find.js';
@@ -127,7 +128,7 @@ export const typeIntoElement = defineTool({
   async run(request, call) {
     const { id, observe } = request;
     const control = await (id === undefined ? awaitControl(call, request, isFillable) : controlById(call, id));
-    return observing(call, { observe, where: control.window }, () => fill(call, control, request));
+    return observing(call, observe, new ElementTarget(control), () => fill(call, control, request));
   },
 });
 
@@ -138,7 +139,7 @@ export const scrollElementIntoView = defineTool({
   input: { id: elementId, observe },
   async run({ id, observe }, call) {
     const control = await controlById(call, id);
-    return observing(call, { observe, where: control.window }, async () => {
+    return observing(call, observe, new ElementTarget(control), async () => {
       const { node, route } = await scrollIntoView(call, control);
       return { route, effect: 'confirmed', element: await publishOne(call, node) } as const;
     });

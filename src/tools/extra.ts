@@ -59,6 +59,6 @@ export const selectMenuItem = defineTool({
   input: { path: list(string(), { least: 1, most: 10 }), ...windowQuery, observe },
   async run({ path, observe, ...query }, call) {
     const window = await findWindow(call, query);
-    return observing(call, { observe, where: window }, () => clickThroughMenu(call, window, path));
+    return observing(call, observe, { where: window }, () => clickThroughMenu(call, window, path));
   },
 });

@@ -1,5 +1,6 @@
 import { observing } from '../actions/observe/outcome.js';
 import { clickAndObserve } from '../actions/targets/click.js';
+import { checkDragEnds, dragAndObserve } from '../actions/targets/drag.js';
 import { namedPoint } from '../actions/targets/point.js';
 import { reach } from '../actions/targets/reach.js';
 import { resolveTarget } from '../actions/targets/resolve.js';
@@ -8,8 +9,19 @@ import { sendText } from '../actions/typing/send.js';
 import { namedWindow } from '../actions/windows/find.js';
 import { contains } from '../desktop/geometry.js';
 import { chordText, parseChord } from '../desktop/keys.js';
-import { button, coordinate, modifiers, observe, press, shot, typedText, windowQuery } from './common-arguments.js';
-import { integer, oneOf, string } from './framework/argument.js';
+import {
+  button,
+  coordinate,
+  elementId,
+  holdMs,
+  modifiers,
+  observe,
+  press,
+  shot,
+  typedText,
+  windowQuery,
+} from './common-arguments.js';
+import { integer, list, object, oneOf, string } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
 
 export const cursorPosition = defineTool({
@@ -38,7 +50,7 @@ export const mouseMove = defineTool({
   input: { x: coordinate, y: coordinate, shot, observe },
   async run({ observe, ...at }, call) {
     const target = await resolveTarget(call, at);
-    return observing(call, { observe, where: target.where }, () => reach(call, target, (aim) => call.hands.move(aim)));
+    return observing(call, observe, target, () => reach(call, target, (aim) => call.hands.move(aim)));
   },
 });
 
@@ -47,7 +59,7 @@ export const click = defineTool({
   level: 'control',
   description:
     "Click at x, y: pixels of shot's picture if shot is given, else of the desktop. A last resort: prefer click_element_by_id or click_text.",
-  input: { x: coordinate.optional(), y: coordinate.optional(), shot, ...press, modifiers, observe },
+  input: { x: coordinate.optional(), y: coordinate.optional(), shot, ...press, holdMs, observe },
   check: namedPoint,
   run: async (request, call) => (await clickAndObserve(call, request)).outcome,
 });
@@ -55,25 +67,24 @@ export const click = defineTool({
 export const drag = defineTool({
   name: 'drag',
   level: 'control',
-  description: 'Press at x, y, move to toX, toY and release.',
+  description:
+    'Press at x, y or on the element id, move through the points of via to toX, toY or the element toId, and release.',
   input: {
-    x: coordinate,
-    y: coordinate,
-    toX: coordinate,
-    toY: coordinate,
+    x: coordinate.optional(),
+    y: coordinate.optional(),
+    id: elementId.optional(),
+    via: list(object({ x: coordinate, y: coordinate }), { most: 500 }).default([]),
+    toX: coordinate.optional(),
+    toY: coordinate.optional(),
+    toId: elementId.optional(),
     shot,
     button,
     modifiers,
     durationMs: integer(0, 30_000, { round: true }).default(300),
     observe,
   },
-  async run({ x, y, toX, toY, shot, observe, ...stroke }, call) {
-    const from = await resolveTarget(call, { x, y, shot });
-    const to = await resolveTarget(call, { x: toX, y: toY, shot });
-    return observing(call, { observe, where: from.where }, () =>
-      reach(call, from, async (start) => call.hands.drag(start, await to.aim(call), stroke)),
-    );
-  },
+  check: checkDragEnds,
+  run: (request, call) => dragAndObserve(call, request),
 });
 
 export const scroll = defineTool({
@@ -91,7 +102,7 @@ export const scroll = defineTool({
   check: namedPoint,
   async run({ direction, amount, observe, ...at }, call) {
     const target = await resolveTarget(call, at);
-    return observing(call, { observe, where: target.where }, () =>
+    return observing(call, observe, target, () =>
       reach(call, target, (aim) => call.hands.scroll(aim, direction, amount)),
     );
   },
@@ -104,7 +115,7 @@ export const typeText = defineTool({
   input: { text: typedText, ...windowQuery, observe },
   async run({ text, observe, ...query }, call) {
     const window = await namedWindow(call, query);
-    return observing(call, { observe, where: window }, () =>
+    return observing(call, observe, { where: window }, () =>
       observe === 'none' ? sendText(call, text, { window }) : typeAndCheck(call, text, window),
     );
   },
@@ -114,10 +125,16 @@ export const pressKey = defineTool({
   name: 'press_key',
   level: 'control',
   description: 'Press a key or chord, such as Enter or ctrl+shift+s.',
-  input: { key: string({ most: 100 }).map(parseChord), repeat: integer(1, 1000).default(1), ...windowQuery, observe },
-  async run({ key, repeat, observe, ...query }, call) {
+  input: {
+    key: string({ most: 100 }).map(parseChord),
+    repeat: integer(1, 1000).default(1),
+    holdMs,
+    ...windowQuery,
+    observe,
+  },
+  async run({ key, repeat, holdMs, observe, ...query }, call) {
     const window = await namedWindow(call, query);
-    return observing(call, { observe, where: window }, () => call.hands.press(key, { window, repeat }));
+    return observing(call, observe, { where: window }, () => call.hands.press(key, { window, repeat, holdMs }));
   },
   audited({ key, ...others }) {
     // Single characters, one after another, are typed text too.

@@ -8,6 +8,7 @@ import { controlById } from '../actions/elements/control.js';
 import { observing } from '../actions/observe/outcome.js';
 import { readShot, readView } from '../actions/reading/ocr.js';
 import { clickAndObserve } from '../actions/targets/click.js';
+import { ElementTarget } from '../actions/targets/element.js';
 import { textSource } from '../actions/targets/text.js';
 import { findWindow, namesWindow } from '../actions/windows/find.js';
 import { GlasshandError } from '../base/errors.js';
@@ -114,7 +115,7 @@ export const selectText = defineTool({
   description: 'Select text, or start to end, or else all, in an element (default: the focused one).',
   input: {
     id: elementId.optional(),
-    text: string({ most: 100_000 }).optional(),
+    text: string({ most: 100_000 }).quotable().optional(),
     index,
     start: position.optional(),
     end: position.optional(),
@@ -126,7 +127,7 @@ export const selectText = defineTool({
   },
   async run({ id, observe, ...request }, call) {
     const control = await (id === undefined ? focusedControl(call) : controlById(call, id));
-    return observing(call, { observe, where: control.window }, () => select(call, control, request));
+    return observing(call, observe, new ElementTarget(control), () => select(call, control, request));
   },
 });
 

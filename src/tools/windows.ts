@@ -29,7 +29,7 @@ export const activateWindow = defineTool({
   input: { ...windowQuery, observe },
   async run({ observe, ...query }, call) {
     const target = await findWindow(call, query);
-    return observing(call, { observe, where: target }, async () => {
+    return observing(call, observe, { where: target }, async () => {
       const focused = await call.hands.activate(target);
       const window = shownWindow((await windowNow(call, target.hwnd)) ?? focused);
       const note = focused.hwnd === target.hwnd ? undefined : `Its dialog, hwnd ${focused.hwnd}, has the focus.`;
@@ -55,7 +55,7 @@ export const windowControl = defineTool({
   async run({ hwnd, title, action, observe, ...rect }, call) {
     const window = await findWindow(call, { hwnd, title });
     const change = await changeFor(call, window, action, rect);
-    return observing(call, { observe, where: window }, () => changeWindow(call, window, change));
+    return observing(call, observe, { where: window }, () => changeWindow(call, window, change));
   },
 });
 

@@ -35,7 +35,7 @@ export function visiblePart(node: UiNode): Rect {
   return node.visible ?? node.rect;
 }
 
-export function describeNode({ role, name }: UiNode): string {
+export function describeNode({ role, name }: Pick<UiNode, 'role' | 'name'>): string {
   return name ? `${role} ${quote(shorten(name, 80))}` : `an unnamed ${role}`;
 }
 
@@ -45,7 +45,13 @@ export function unusable(node: UiNode, why: string, hint: string): GlasshandErro
 }
 
 export async function controlById(call: DesktopCall, id: string): Promise<Control> {
-  const control = await controlNow(call, call.services.elementIds.lookUp(id));
+  const known = call.services.elementIds.lookUp(id);
+  if (known.desktop !== call.desktopName) {
+    throw new GlasshandError('invalid_argument', `${id} comes from another desktop than the rest of this call`, {
+      hint: 'Use ids and shots of one desktop.',
+    });
+  }
+  const control = await controlNow(call, known);
   if (!control) throw staleElement(id);
   return control;
 }

@@ -1,13 +1,16 @@
 import { messageOf } from '../../base/errors.js';
 import { timeLimits } from '../../base/time-limits.js';
 import { sleep } from '../../base/wait.js';
-import { contains, type Point } from '../../desktop/geometry.js';
+import { contains } from '../../desktop/geometry.js';
+import type { Match } from '../../ocr/lines.js';
 import type { Delivery } from '../../safety/hands.js';
-import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 import { picture, type Pictured } from '../capture/picture.js';
 import { storeShot, type Capture } from '../capture/shots.js';
 import { captureArea } from '../capture/views.js';
+import { publishOne } from '../elements/control.js';
+import type { Element } from '../elements/ids.js';
+import type { Target } from '../targets/target.js';
 import { ChangeWatch, type Changes } from './changes.js';
 
 export const observeLevels = ['none', 'changes', 'screenshot'] as const;
@@ -18,6 +21,8 @@ export type Effect = 'confirmed' | 'changed' | 'none' | 'unknown';
 
 export interface Outcome extends Delivery, Pictured {
   effect: Effect;
+  /** What was acted on, as it was just before. */
+  target?: Element | Match;
   changes?: Changes;
   observedMs?: number;
   /** With `observe: "screenshot"`. */
@@ -27,22 +32,30 @@ export interface Outcome extends Delivery, Pictured {
 
 const lookMs = 10;
 
-/**
- * Runs an action and reports what came of it. `where` is the window that it is aimed at, or a point in that window;
- * without it, the active one. An action that reads its result back returns `effect: 'confirmed'` itself.
- */
-export async function observing<Done extends Delivery & { effect?: Effect }>(
+/** What an action is aimed at: a `Target`, or just a window. Without `where`, it is the active window. */
+export type Subject = Partial<Pick<Target, 'where' | 'node' | 'match'>>;
+
+type Done = Delivery & Partial<Pick<Outcome, 'effect' | 'target' | 'warnings'>>;
+
+/** Runs an action and reports what came of it. One that reads its result back returns `effect: 'confirmed'` itself. */
+export async function observing<Result extends Done>(
   call: DesktopCall,
-  { observe, where }: { observe: Observe; where?: SeenWindow | Point },
-  action: () => Promise<Done>,
-): Promise<Omit<Done, 'effect'> & Outcome> {
+  observe: Observe,
+  subject: Subject,
+  act: () => Promise<Result>,
+): Promise<Omit<Result, 'effect'> & Outcome> {
+  const { where } = subject;
+  const action = async (): Promise<Result> => {
+    const done = await act();
+    return { target: subject.match ?? (subject.node && (await publishOne(call, subject.node))), ...done };
+  };
   if (observe === 'none') {
     const done = await action();
     return { ...done, effect: done.effect ?? 'unknown' };
   }
   const { windows } = call.eyes;
-  const subject = where && 'hwnd' in where ? where : await (where ? windows.at(where) : windows.active());
-  const watch = await ChangeWatch.start(call, subject);
+  const window = where && 'hwnd' in where ? where : await (where ? windows.at(where) : windows.active());
+  const watch = await ChangeWatch.start(call, window);
   try {
     const done = await action();
     try {
@@ -63,7 +76,7 @@ export async function observing<Done extends Delivery & { effect?: Effect }>(
       return {
         ...done,
         effect: done.effect ?? 'unknown',
-        warnings: [`Its effect was not observed: ${messageOf(thrown)}`],
+        warnings: [...(done.warnings ?? []), `Its effect was not observed: ${messageOf(thrown)}`],
       };
     }
   } finally {

@@ -12,8 +12,8 @@ export async function clickAndObserve(
   call: ControlCall,
   request: ClickRequest,
 ): Promise<{ outcome: Outcome; target: Target }> {
-  const { observe, button, count, modifiers } = request;
+  const { observe, button, count, modifiers, holdMs } = request;
   const target = await resolveTarget(call, request);
-  const click = (): ReturnType<typeof clickTarget> => clickTarget(call, target, { button, count, modifiers });
-  return { outcome: await observing(call, { observe, where: target.where }, click), target };
+  const click = (): ReturnType<typeof clickTarget> => clickTarget(call, target, { button, count, modifiers, holdMs });
+  return { outcome: await observing(call, observe, target, click), target };
 }

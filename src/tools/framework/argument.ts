@@ -18,6 +18,8 @@ interface Spec<Out> {
   schema: Schema;
   required: boolean;
   read: (raw: unknown, name: string) => Out;
+  /** The audit log may quote it: it is never typed. */
+  quotable?: boolean;
   /** The name of the desktop that a value of this argument remembers. */
   desktopOf?: (value: never, call: Call) => Promise<string | undefined> | string | undefined;
 }
@@ -53,6 +55,10 @@ export class Argument<In, Out = In> {
   /** Goes on to read the value, before anything happens. `convert` throws if it cannot be used. */
   map<Mapped>(convert: (value: Out, name: string) => Mapped): Argument<In, Mapped> {
     return new Argument({ ...this.spec, read: (raw, name) => convert(this.spec.read(raw, name), name) });
+  }
+
+  quotable(): Argument<In, Out> {
+    return new Argument({ ...this.spec, quotable: true });
   }
 
   /** Makes a call that has this argument act on the desktop that its value came from. */

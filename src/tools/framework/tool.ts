@@ -36,7 +36,7 @@ export interface Declaration<
   run: (args: Parsed<F>, call: CallOf<L, S>) => Promise<Value>;
   /** How to get the rest, when only the first `shown` items or characters fit the reply. */
   rest?: (args: Parsed<F>, shown: number) => string;
-  /** What the audit log may say of the arguments. It reduces `text` to its length by itself. */
+  /** What the audit log may say of the arguments. It reduces `text` to its length by itself, unless that is `quotable`. */
   audited?: (args: Parsed<F>) => Record<string, unknown>;
 }
 
