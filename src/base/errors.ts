@@ -50,6 +50,8 @@ export class GlasshandError extends Error {
   /** Gives a code to whatever was thrown. */
   static from(thrown: unknown): GlasshandError {
     if (thrown instanceof GlasshandError) return thrown;
+    if (isDiskFull(thrown))
+      return new GlasshandError('storage_error', 'The disk is full', { hint: 'Free some space.' });
     const error = new GlasshandError('internal', messageOf(thrown), {
       hint: 'This is a fault in glasshand. Look at the screen before you try again, and please report it.',
     });
@@ -86,6 +88,10 @@ export function hasCode(thrown: unknown, ...codes: ErrorCode[]): thrown is Glass
 /** The `ENOENT` or the like of a failed system call. */
 export function errnoOf(thrown: unknown): string | undefined {
   return (thrown as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function isDiskFull(thrown: unknown): boolean {
+  return errnoOf(thrown) === 'ENOSPC' || errnoOf(thrown) === 'EDQUOT';
 }
 
 /** For `.catch()`: turns the errors that have one of these codes into `undefined`. */

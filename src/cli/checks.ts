@@ -1,7 +1,7 @@
 // What `doctor` tries. Each check does the real thing, short of sending input or storing a shot.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GlasshandError, messageOf } from '../base/errors.js';
+import { GlasshandError, isDiskFull, messageOf } from '../base/errors.js';
 import { packageFile, privateFolder } from '../base/folders.js';
 import { defaultSize, type Finding } from '../desktop/desktop.js';
 import { rectText } from '../desktop/geometry.js';
@@ -142,9 +142,11 @@ function tryWriting(folder: string): void {
     writeFileSync(file, 'glasshand');
     rmSync(file);
   } catch (thrown) {
+    if (isDiskFull(thrown))
+      throw GlasshandError.from(thrown).with({ hint: `Free some space on the disk of ${folder}.` });
     const command = process.platform === 'linux' ? `: mkdir -p "${folder}" && chmod u+rwx "${folder}"` : '.';
     throw new GlasshandError('storage_error', `${folder} cannot be written: ${messageOf(thrown)}`, {
-      hint: `Free some space, or make it writable${command}`,
+      hint: `Make it writable${command}`,
     });
   }
 }

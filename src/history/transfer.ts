@@ -1,7 +1,8 @@
 // Pictures going into and out of the history as ordinary files.
 import { createHash } from 'node:crypto';
-import { readdir, readFile, stat, utimes, writeFile } from 'node:fs/promises';
-import { basename, join, parse } from 'node:path';
+import { isUtf8 } from 'node:buffer';
+import { lstat, readdir, readFile, stat, utimes, writeFile } from 'node:fs/promises';
+import { basename, join, parse, sep } from 'node:path';
 import { errnoOf, GlasshandError, hasCode, messageOf } from '../base/errors.js';
 import { decode, encodePng } from '../image/codec.js';
 import type { History, NewShot, Shot } from './history.js';
@@ -32,7 +33,9 @@ const maxFileBytes = 500_000_000;
 /** Stores every picture at or below `path`, oldest first. The files stay as they are. */
 export async function importPictures(history: History, path: string, progress: Progress): Promise<ImportReport> {
   const report: ImportReport = { imported: 0, known: 0, skipped: [] };
-  const files = (await findPictures(path, report.skipped)).sort((a, b) => a.time.getTime() - b.time.getTime());
+  const files = (await findPictures(Buffer.from(path), report.skipped)).sort(
+    (a, b) => a.time.getTime() - b.time.getTime(),
+  );
   for (const [done, { file, time }] of files.entries()) {
     progress(done, files.length);
     let shot: NewShot | undefined;
@@ -40,7 +43,7 @@ export async function importPictures(history: History, path: string, progress: P
       shot = await readShot(history, file, time);
     } catch (thrown) {
       if (hasCode(thrown, 'storage_error', 'unavailable')) throw thrown;
-      report.skipped.push({ file, reason: messageOf(thrown) });
+      report.skipped.push({ file: readable(file), reason: messageOf(thrown) });
       continue;
     }
     if (shot) await history.add(shot, undefined);
@@ -50,16 +53,17 @@ export async function importPictures(history: History, path: string, progress: P
   return report;
 }
 
-async function readShot(history: History, file: string, createdAt: Date): Promise<NewShot | undefined> {
+async function readShot(history: History, file: Buffer, createdAt: Date): Promise<NewShot | undefined> {
   const bytes = await readFile(file);
   const digest = createHash('sha256').update(bytes).digest('base64url');
   if (history.hasDigest(digest)) return undefined;
   const { data, ...size } = await decode(bytes);
   const png = await encodePng({ data, ...size });
-  return { png, ...size, kind: 'imported', fileName: basename(file), createdAt, digest };
+  return { png, ...size, kind: 'imported', fileName: basename(readable(file)), createdAt, digest };
 }
 
-async function findPictures(path: string, skipped: Skipped[]): Promise<{ file: string; time: Date }[]> {
+/** Paths are bytes, since a name that is not UTF-8 does not survive as a string. */
+async function findPictures(path: Buffer, skipped: Skipped[]): Promise<{ file: Buffer; time: Date }[]> {
   try {
     const stats = await stat(path);
     if (!stats.isDirectory()) {
@@ -67,16 +71,28 @@ async function findPictures(path: string, skipped: Skipped[]): Promise<{ file: s
       return [{ file: path, time: stats.mtime }];
     }
     const found = [];
-    for (const entry of (await readdir(path, { withFileTypes: true })).sort((a, b) => a.name.localeCompare(b.name))) {
+    for (const name of (await readdir(path, 'buffer')).sort((a, b) => String(a).localeCompare(String(b)))) {
       // A link to a folder is not followed, and hidden folders hold thumbnails.
-      const wanted = !entry.name.startsWith('.') && (entry.isDirectory() || /\.(png|jpe?g|webp)$/i.test(entry.name));
-      if (wanted) found.push(await findPictures(join(path, entry.name), skipped));
+      if (String(name).startsWith('.')) continue;
+      const entry = Buffer.concat([path, Buffer.from(path.toString().endsWith(sep) ? '' : sep), name]);
+      const wanted =
+        /\.(png|jpe?g|webp)$/i.test(String(name)) || (await lstat(entry).catch(() => undefined))?.isDirectory();
+      if (wanted) found.push(await findPictures(entry, skipped));
     }
     return found.flat();
   } catch (thrown) {
-    skipped.push({ file: path, reason: messageOf(thrown) });
+    skipped.push({ file: readable(path), reason: messageOf(thrown) });
     return [];
   }
+}
+
+/** A name that is not UTF-8 is shown as Latin-1, in which every byte is a character. */
+function readable(path: Buffer): string {
+  const names = path
+    .toString('latin1')
+    .split(sep)
+    .map((name) => Buffer.from(name, 'latin1'));
+  return names.map((name) => name.toString(isUtf8(name) ? 'utf8' : 'latin1')).join(sep);
 }
 
 /** Writes each shot as a picture, and a JSON file with its facts and text. It replaces no file. */
@@ -90,7 +106,7 @@ export async function exportShots(
   await makeFolder(folder).catch(fail);
   for (const [done, shot] of shots.entries()) {
     progress(done, shots.length);
-    const stem = join(folder, `${shot.id}_${[...parse(shot.fileName).name].slice(0, 56).join('')}`);
+    const stem = join(folder, `${shot.id}_${portableStem(shot.fileName)}`);
     try {
       await writeNew(`${stem}.png`, await history.png(shot.id), shot);
       await writeNew(
@@ -107,6 +123,12 @@ export async function exportShots(
   }
   progress(shots.length, shots.length);
   return report;
+}
+
+/** Without control characters, which a terminal would obey, marks that reorder text, and what Windows forbids. */
+function portableStem(fileName: string): string {
+  const safe = fileName.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}<>:"/\\|?*]/gu, '_');
+  return [...parse(safe).name].slice(0, 56).join('');
 }
 
 async function writeNew(path: string, content: Buffer | string, { createdAt }: Shot): Promise<void> {

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { errnoOf, GlasshandError, messageOf } from '../base/errors.js';
 import type { Size } from '../desktop/geometry.js';
 import type { Pixels } from '../desktop/screens.js';
-import { loadSharp, pipelineOf, pixelsOf } from './sharp.js';
+import { loadSharp, pipelineOf, pixelsOf, type Pipeline } from './sharp.js';
 
 export { encodePng } from './png.js';
 
@@ -22,11 +22,25 @@ export async function decode(source: Buffer | string): Promise<Pixels> {
   if (!formatOf(bytes)) throw unreadable('it is not a PNG, JPEG or WebP file');
   const pipeline = (await loadSharp())(bytes, { limitInputPixels: maxPixels, autoOrient: true, failOn: 'error' });
   try {
+    const { space, hasProfile } = formatOf(bytes) === 'jpeg' ? await pipeline.metadata() : {};
+    if (space === 'cmyk' && !hasProfile) return await fromDeviceCmyk(pipeline);
     return await pixelsOf(pipeline.flatten({ background: 'white' }).toColourspace('srgb'));
   } catch (error) {
     if (!messageOf(error).includes('pixel limit')) throw unreadable(messageOf(error).split('\n')[0]!);
     throw new GlasshandError('too_large', `The picture has more than ${maxPixels} pixels`, { hint: 'Scale it down.' });
   }
+}
+
+/** Converts by the plain formula, as browsers do. libvips would assume a printing press's profile, which shifts colours. */
+async function fromDeviceCmyk(pipeline: Pipeline): Promise<Pixels> {
+  const unconverted = pipeline.pipelineColourspace('cmyk').toColourspace('cmyk');
+  const { data: inks, info } = await unconverted.raw().toBuffer({ resolveWithObject: true });
+  const data = Buffer.alloc(info.width * info.height * 3);
+  for (let from = 0, to = 0; to < data.length; from += 4) {
+    const light = (255 - inks[from + 3]!) / 255;
+    for (let ink = 0; ink < 3; ink++) data[to++] = Math.round((255 - inks[from + ink]!) * light);
+  }
+  return { data, width: info.width, height: info.height };
 }
 
 export async function resize(pixels: Pixels, { width, height }: Size): Promise<Pixels> {

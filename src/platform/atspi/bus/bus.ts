@@ -10,6 +10,7 @@ const status = { ...launcher, interface: 'org.a11y.Status' };
 const registryName = 'org.a11y.atspi.Registry';
 const desktop = { destination: registryName, path: rootPath, interface: 'org.a11y.atspi.Accessible' };
 const registry = { destination: registryName, path: '/org/a11y/atspi/registry', interface: registryName };
+const meanwhile = 'Meanwhile, screenshots and the OCR tools work.';
 
 /** The accessibility bus, and the programs on it. */
 export class Bus {
@@ -26,7 +27,10 @@ export class Bus {
       const [id] = await connection.call<[string]>({ ...busDaemon, member: 'GetId' });
       return new Bus(connection, id.slice(0, 8));
     }
-    throw noBus('This desktop has no accessibility bus');
+    if (addresses.some(Boolean)) throw notWorking('The accessibility bus does not answer');
+    throw new GlasshandError('unavailable', 'This desktop has no accessibility bus', {
+      hint: `Install at-spi2-core and restart the program. ${meanwhile}`,
+    });
   }
 
   private constructor(
@@ -75,7 +79,7 @@ export class Bus {
   private readonly giveUp = (error: unknown): never => {
     if (!hasCode(error, 'timeout', 'unsupported')) throw error;
     this.connection.close();
-    throw noBus(`The accessibility registry does not work: ${error.message}`);
+    throw notWorking(`The accessibility bus or its registry does not work: ${error.message}`);
   };
 }
 
@@ -95,8 +99,8 @@ async function switchOn(env: NodeJS.ProcessEnv): Promise<string | undefined> {
   }
 }
 
-function noBus(message: string): GlasshandError {
+function notWorking(message: string): GlasshandError {
   return new GlasshandError('unavailable', message, {
-    hint: 'Install at-spi2-core and restart the program. Meanwhile, screenshots and the OCR tools work.',
+    hint: `It may be suspended or have crashed. Try again; if it stays so, ask the user to log in again. ${meanwhile}`,
   });
 }

@@ -7,7 +7,7 @@ import { walk, type Branch } from './walk.js';
 
 const instead = 'screenshot_with_marks and click_ocr_text work without.';
 const notes = {
-  absent: `This program is not on the accessibility bus. If it ran before accessibility was switched on, start it again with launch_app. Some toolkits, such as Tk, expose nothing; ${instead}`,
+  absent: `This program is not on the accessibility bus. If it ran before accessibility was switched on, or before the bus was restarted, start it again with launch_app. Some toolkits, such as Tk, expose nothing; ${instead}`,
   empty: `This window exposes no controls: it may draw them itself. ${instead}`,
   loading: 'The page has not exposed its content yet. Try again in a moment.',
 };
