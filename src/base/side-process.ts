@@ -45,6 +45,11 @@ export class SideProcess<Api extends Methods<Api>> extends Caller<Api> {
     await this.exited;
   }
 
+  /** Lets this process exit without waiting for it. */
+  detach(): void {
+    this.child.unref();
+  }
+
   kill(): void {
     this.lost();
     this.child.kill('SIGKILL');

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { constants, copyFile, link, mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { errnoOf, GlasshandError } from '../base/errors.js';
+import { isRunning } from '../base/process-state.js';
 import { within } from '../base/wait.js';
 import { storageError } from './errors.js';
 
@@ -81,12 +82,4 @@ export async function sweepDrafts(saveDir: string): Promise<void> {
 /** Tidying up must not hide the outcome of the work itself. */
 export function discard(path: string): Promise<void> {
   return rm(path, { force: true }).catch(() => undefined);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errnoOf(error) !== 'ESRCH';
-  }
 }

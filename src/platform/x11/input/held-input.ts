@@ -1,5 +1,5 @@
 import type { Guardian } from '../../../base/guardian.js';
-import { release, restore, undoInput, type PendingUndo } from './pending-undo.js';
+import { release, restore, type PendingUndo } from './pending-undo.js';
 import type { Display } from '../display.js';
 import { managerCaughtUp } from '../windows/ping.js';
 import type { Xkb } from './xkb.js';
@@ -11,7 +11,8 @@ export type Press = [type: Exclude<Fake, typeof Fake.motion>, detail: number];
 /** Every press and every change to the keyboard goes through here, so that the guardian hears of it first. */
 export class HeldInput {
   private undo: PendingUndo = { keys: [], buttons: [], locks: 0 };
-  private registered = false;
+  /** All that was registered since the last `restore`. */
+  private registered: PendingUndo | undefined;
 
   constructor(
     private readonly display: Display,
@@ -77,15 +78,18 @@ export class HeldInput {
       }
       if (undo.keymap) await managerCaughtUp(x);
     } finally {
-      // The server may have been only slow to answer, and still hold the keys.
-      if (!x.alive && this.registered) await undoInput({ env, ...undo }).catch(() => undefined);
+      // The server may only be stalled. It then still holds the keys, and drops the releases that it had not yet read.
+      if (!x.alive && this.registered) this.guardian.handOver(kind, { env, ...this.registered });
       if (this.registered) this.guardian.unregister(kind, this.key);
-      this.registered = false;
+      this.registered = undefined;
     }
   }
 
   private register(undo: PendingUndo): void {
     this.guardian.register(kind, this.key, { env: this.display.env, ...undo });
-    this.registered = true;
+    const all = (list: 'keys' | 'buttons'): number[] => [
+      ...new Set([...(this.registered?.[list] ?? []), ...undo[list]]),
+    ];
+    this.registered = { ...undo, keys: all('keys'), buttons: all('buttons') };
   }
 }

@@ -25,13 +25,14 @@ export async function restore({ locks, keymap }: PendingUndo, xkb: Xkb): Promise
   if (keymap) await xkb.setMap(keymap);
 }
 
-/** Carries out a pending undo over a connection of its own. The guardian calls this for a server that was killed. */
+/** Carries out a pending undo over a connection of its own. The guardian calls this for a server that could not. */
 export async function undoInput({ env, ...undo }: PendingUndo & { env: NodeJS.ProcessEnv }): Promise<void> {
   const x = await XConnection.open(env);
   try {
     const extensions = await Extensions.greet(x);
     release(undo, injector(x, extensions));
     await restore(undo, new Xkb(x, extensions));
+    await x.sync();
   } finally {
     await x.close();
   }
