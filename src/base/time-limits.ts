@@ -24,6 +24,8 @@ export const timeLimits = {
   scrollFrames: 35,
   /** For the highlight in a pop-up list to follow the arrow keys. */
   highlight: 1500,
+  /** For an item to light up under the pointer. */
+  hover: 300,
   /** Once a program has been slower than this to answer, the window at the point is looked up again. */
   freshAim: 20,
 

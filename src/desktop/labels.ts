@@ -1,12 +1,44 @@
 /** A label as a person would say it: in lower case, without its shortcut, its "(S)", and a closing ellipsis or colon. */
 export function plainLabel(label: string): string {
   const spaced = label.normalize('NFKC').toLowerCase().trim();
-  const plain = spaced
-    .replace(/(?:\s+(?:ctrl|alt|shift)\+\S+|\t(?:f\d+|del|ins))$/, '')
+  const plain = withoutShortcut(spaced)
     .replace(/\s+/g, ' ')
     .replace(/ ?(?:\.{3}|:)$/, '')
     .replace(/(?<=[^ -~]) ?\([&_]?[a-z\d]\)$/, '')
     .replace(/\.{3}$/, '')
     .replaceAll('’', "'");
   return plain || spaced;
+}
+
+export function withoutShortcut(label: string): string {
+  return label.trim().replace(/(?:\s+(?:ctrl|alt|shift)\+\S+|\t(?:f\d+|del|ins))$/i, '');
+}
+
+/** Whether a cut between `left` and `right` would go through a number, as in 3.|50, 1|,000 or -|75. */
+export function splitsNumber(left: string, right: string): boolean {
+  const end = left.slice(-4);
+  if (/\d$/.test(end)) return /^[.,:]?\d/.test(right);
+  const signed = /(^|[^\p{L}\p{N}])[-−]\p{Sc}?$/u.test(end) && /^\p{Sc}?\.?\d/u.test(right);
+  return signed || (/(\d[.,:]|(^|[^\p{L}.])\.)$/u.test(end) && /^\d/.test(right));
+}
+
+/** Whether a character belongs to a script that puts no spaces between words. */
+export function isUnspaced(character: string): boolean {
+  return /[\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60]/.test(character);
+}
+
+export function isWordCharacter(character: string | undefined): boolean {
+  return character !== undefined && /[\p{L}\p{N}]/u.test(character) && !isUnspaced(character);
+}
+
+/** Whether `part` stands in `text` without cutting a number in two, nor with `words` a word. */
+export function holds(text: string, part: string, whole: 'numbers' | 'words'): boolean {
+  const cleanCut = (at: number): boolean =>
+    !splitsNumber(text.slice(Math.max(0, at - 4), at), text.slice(at, at + 4)) &&
+    (whole === 'numbers' || !isWordCharacter(text[at - 1]) || !isWordCharacter(text[at]));
+  if (part === '') return true;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
+    if (cleanCut(at) && cleanCut(at + part.length)) return true;
+  }
+  return false;
 }

@@ -21,11 +21,6 @@ export function toMatch({ text, rect, confidence }: Omit<Match, 'center'>): Matc
   return { text, rect, center: centerOf(rect), confidence: Math.round(confidence * 100) / 100 };
 }
 
-/** Whether a character belongs to a script that puts no spaces between words. */
-export function isUnspaced(character: string): boolean {
-  return /[\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60]/.test(character);
-}
-
 /** Groups what stands side by side: the rows from the top, each from the left. */
 export function rowsOf<Item extends { rect: Rect }>(items: readonly Item[]): Item[][] {
   const middle = ({ rect }: Item): number => rect.y + rect.h / 2;

@@ -1,7 +1,8 @@
 import { boundsOf, type Rect } from '../desktop/geometry.js';
-import { isUnspaced, passagesOf, rowsOf, toMatch, type Line, type Match } from './lines.js';
+import { isWordCharacter, splitsNumber } from '../desktop/labels.js';
+import { passagesOf, rowsOf, toMatch, type Line, type Match } from './lines.js';
 
-/** How well a match fits, best first: a whole label, whole words within one, or a part of a word. */
+/** How well a match fits, best first: a whole label, whole words within one, or a part of a word or number. */
 export const fits = ['label', 'words', 'part'] as const;
 
 export interface Hit extends Match {
@@ -49,14 +50,6 @@ export function bestHits<Found extends Hit>(hits: readonly Found[]): Found[] {
   return hits.filter((hit) => rank(hit) === best);
 }
 
-/** Whether `text` has `wanted` in it as whole words. */
-export function holdsWords(text: string, wanted: string): boolean {
-  const edges = Array.from({ length: text.length }, (): [number, number] => [0, 1]);
-  return findText([{ text, edges, rect: { x: 0, y: 0, w: 1, h: 1 }, confidence: 1 }], wanted).some(
-    ({ fit }) => fit !== 'part',
-  );
-}
-
 function lettersOf(text: string): Omit<Letter, 'line'>[] {
   return [...text.matchAll(/\S/gu)].flatMap(({ 0: character, index }) =>
     [...plainOf(character)].map((plain) => ({ plain, index, afterSpace: /\s/.test(text[index - 1] ?? ' ') })),
@@ -77,18 +70,21 @@ function hitAt(letters: Letter[], start: number, sought: Omit<Letter, 'line'>[])
   for (const [offset, { plain, afterSpace }] of sought.entries()) {
     const seen = letters[start + offset]!;
     if (seen.plain.toLowerCase() !== plain.toLowerCase()) {
-      if (!lookAlikes.some((group) => group.includes(plain) && group.includes(seen.plain))) return undefined;
+      const alike = lookAlikes.some((group) => group.includes(plain) && group.includes(seen.plain));
+      // A menu's underlined T is read as I. In a short word, that would as likely be another word.
+      const underlined = offset === 0 && plain === 'T' && seen.plain === 'I' && sought.length >= 5;
+      if (!alike && !underlined) return undefined;
       literal = false;
     }
     if (offset > 0 && seen.afterSpace && !afterSpace) {
       // The page links 2 and 3 are no 23. Only Chinese is set that wide within one word.
       const before = letters[start + offset - 1]!;
-      if (before.line !== seen.line && inWord(before) && inWord(seen)) return undefined;
+      if (before.line !== seen.line && isWordCharacter(before.plain) && isWordCharacter(seen.plain)) return undefined;
       literal = false;
     }
   }
   const end = start + sought.length;
-  const wholeWords = !joined(letters[start - 1], letters[start]) && !joined(letters[end - 1], letters[end]);
+  const wholeWords = isBoundary(letters, start) && isBoundary(letters, end);
   if (!literal && !wholeWords) return undefined;
 
   const matched = letters.slice(start, end);
@@ -108,13 +104,16 @@ function hitAt(letters: Letter[], start: number, sought: Omit<Letter, 'line'>[])
   };
 }
 
-/** Whether two neighbours are in one word. */
-function joined(before: Letter | undefined, after: Letter | undefined): boolean {
-  return !!before && !!after && !after.afterSpace && inWord(before) && inWord(after);
-}
-
-function inWord({ plain }: Letter): boolean {
-  return /[\p{L}\p{N}]/u.test(plain) && !isUnspaced(plain);
+/** Whether no word or number runs on from the letter before `at` to that one. */
+function isBoundary(letters: Letter[], at: number): boolean {
+  const [before, after] = [letters[at - 1], letters[at]];
+  if (!before || !after || after.afterSpace) return true;
+  const text = (from: number, to: number): string =>
+    letters
+      .slice(Math.max(0, from), to)
+      .reduce((all, { plain, afterSpace }) => all + (afterSpace ? ' ' : '') + plain, '');
+  const inWord = isWordCharacter(before.plain) && isWordCharacter(after.plain);
+  return !inWord && !splitsNumber(text(at - 4, at), text(at, at + 4));
 }
 
 function pieceOf(line: Line, matched: Letter[]): { text: string; rect: Rect } {

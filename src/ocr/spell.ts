@@ -1,6 +1,7 @@
 import type { Rect } from '../desktop/geometry.js';
+import { isUnspaced } from '../desktop/labels.js';
 import { widest, type Span } from './ink.js';
-import { isUnspaced, type Line } from './lines.js';
+import type { Line } from './lines.js';
 
 /** A character as the network gives it. */
 export interface Glyph {

@@ -67,6 +67,7 @@ export const groups = {
     text.clickOcrText,
     text.clickText,
     text.clickMark,
+    text.waitForText,
     text.getSelectedText,
     text.selectText,
     text.clipboardGet,

@@ -3,7 +3,7 @@ import { controlAt, controlById, publishOne } from '../actions/elements/control.
 import { awaitControl, namesElement, type ElementQuery } from '../actions/elements/find.js';
 import { waitForIdle } from '../actions/observe/idle.js';
 import { observing } from '../actions/observe/outcome.js';
-import { awaitedStates, waitForElement as waitFor } from '../actions/observe/waits.js';
+import { awaitedStates, awaitElement } from '../actions/observe/waits.js';
 import { listElements } from '../actions/reading/list.js';
 import { clickAndObserve } from '../actions/targets/click.js';
 import { ElementTarget } from '../actions/targets/element.js';
@@ -77,12 +77,13 @@ export const waitForElement = defineTool({
   input: {
     ...windowQuery,
     ...elementQuery,
+    exact: boolean().default(false).about('name is the whole name'),
     id: elementId.optional(),
     state: oneOf(awaitedStates).default('visible'),
     timeoutMs,
   },
   check: checkOneTarget,
-  run: (request, call) => waitFor(call, request),
+  run: (request, call) => awaitElement(call, request),
 });
 
 export const waitForUiIdle = defineTool({

@@ -6,6 +6,7 @@ import { captureArea, captureWindow } from '../actions/capture/views.js';
 import { focusedControl, selectedText, selectText as select } from '../actions/controls/selection.js';
 import { controlById } from '../actions/elements/control.js';
 import { observing } from '../actions/observe/outcome.js';
+import { awaitText } from '../actions/observe/wait-for-text.js';
 import { readShot, readView } from '../actions/reading/ocr.js';
 import { clickAndObserve } from '../actions/targets/click.js';
 import { ElementTarget } from '../actions/targets/element.js';
@@ -28,6 +29,7 @@ import {
   shot,
   shotId,
   soughtText,
+  timeoutMs,
   windowQuery,
 } from './common-arguments.js';
 import { integer, oneOf, string } from './framework/argument.js';
@@ -99,6 +101,14 @@ export const clickMark = defineTool({
   // The first argument that remembers a desktop decides it.
   input: { shot, mark: markNumber, ...press, observe },
   run: async (request, call) => (await clickAndObserve(call, request)).outcome,
+});
+
+export const waitForText = defineTool({
+  name: 'wait_for_text',
+  level: 'read',
+  description: 'Wait until a window shows some whole words, or no longer does. By elements, else by OCR.',
+  input: { text: soughtText, ...windowQuery, state: oneOf(['visible', 'gone']).default('visible'), timeoutMs },
+  run: (request, call) => awaitText(call, request),
 });
 
 export const getSelectedText = defineTool({

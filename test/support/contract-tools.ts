@@ -4,7 +4,7 @@ export const levels = {
     screenshot_with_marks get_screen_info compare_screenshots diagnose_coordinates list_recent_shots get_shot search_shots
     count_shots get_shot_ocr_text list_visible_windows read_window_text cursor_position get_presence_state
     list_ui_elements element_from_point get_element_state wait_for_element wait_for_ui_idle find_ocr_text
-    get_selected_text clipboard_get background_windows background_elements background_screenshot background_ocr`.split(
+    wait_for_text get_selected_text clipboard_get background_windows background_elements background_screenshot background_ocr`.split(
     /\s+/,
   ),
   write: 'delete_shot annotate_image copy_shot_to_clipboard pin_shot background_stop'.split(' '),

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { holds } from '../../src/desktop/labels.js';
 import { textOf, type Line } from '../../src/ocr/lines.js';
 import { bestHits, findText } from '../../src/ocr/match.js';
 
@@ -33,12 +34,33 @@ describe('matching', () => {
     ['Left', ['L eft'], ['L eft']],
     ['café (1)', ['cafe（1）'], ['cafe（1）']],
     ['a.*b', ['a.*b', 'axxb'], ['a.*b']],
+    ['Tools', ['Iools'], ['Iools']],
+    ['Tan', ['Ian'], []],
     ['1', ['Help'], []],
     ['fail', ['fall'], []],
     ['Saves', ['Save Settings'], []],
     ['  ', ['a b'], []],
   ])('%j among %j is %j', (wanted, texts, expected) => {
     expect(best(wanted, ...texts)).toEqual(expected);
+  });
+
+  test.each([
+    ['50', 'Pay 3.50', 'part'],
+    ['3', 'Pay 3.50', 'part'],
+    ['75.20', '-75.20', 'part'],
+    ['$75', 'Refund -$75', 'part'],
+    ['000', '1,000', 'part'],
+    ['30', 'At 12:30', 'part'],
+    ['5', 'Add .5', 'part'],
+    ['1.10', 'Version 2.1.10', 'part'],
+    ['3.50', 'Pay 3.50.', 'words'],
+    ['103', 'INV-103', 'words'],
+    ['5', 'Left - 5 items', 'words'],
+    ['5', 'No.5', 'words'],
+    ['50', '支付50元', 'words'],
+  ])('%j in %j is a match of %s, in pixels and in names alike', (wanted, text, fit) => {
+    expect(findText([line(text)], wanted)).toMatchObject([{ fit }]);
+    expect(holds(text, wanted, 'numbers')).toBe(fit === 'words');
   });
 
   test('runs across a narrow gap, and never across a wide one', () => {

@@ -64,7 +64,7 @@ function isChoice(node: UiNode): boolean {
 
 /** The candidates are names, since the options close again. */
 function pick(box: UiNode, options: UiNode[], name: string): UiNode {
-  const [option, ...others] = name.trim() === '' ? [] : bestOf(matching(options, { name }), name);
+  const [option, ...others] = name.trim() === '' ? [] : bestOf(matching(options, { name }, 'numbers'), name);
   if (option && others.every((other) => other.name === option.name)) return option;
   const message = `${describeNode(box)} has ${option ? 'several options with' : 'no option'} ${quote(name)}`;
   throw new GlasshandError(option ? 'ambiguous' : 'not_found', message, {

@@ -1,7 +1,7 @@
 import { GlasshandError } from '../../base/errors.js';
 import { nearest, quote, shorten } from '../../base/text.js';
 import type { Role, UiNode, UiTree } from '../../desktop/elements.js';
-import { plainLabel } from '../../desktop/labels.js';
+import { holds, plainLabel } from '../../desktop/labels.js';
 import type { DesktopCall } from '../call.js';
 import { retryUntilFound } from '../retry.js';
 import { findWindow, type WindowQuery } from '../windows/find.js';
@@ -11,7 +11,12 @@ import { inReadingOrder } from './reading-order.js';
 export interface ElementQuery {
   name?: string;
   role?: Role;
+  /** `name` is the whole name. */
+  exact?: boolean;
 }
+
+/** What a part of a name may not cut in two. Only a list takes any part: for an action or a wait, 50 is not 3.50. */
+type Whole = 'nothing' | 'numbers' | 'words';
 
 const mostCandidates = 20;
 
@@ -24,12 +29,22 @@ export function describeQuery({ name, role }: ElementQuery): string {
 }
 
 /** All that have the role, and `name` as a part of what they say, in reading order. */
-export function matching(nodes: readonly UiNode[], { name, role }: ElementQuery): UiNode[] {
+export function matching(
+  nodes: readonly UiNode[],
+  { name, role, exact }: ElementQuery,
+  whole: Whole = 'nothing',
+): UiNode[] {
   const part = plainLabel(name ?? '');
+  const says = (words: string): boolean =>
+    exact && name !== undefined
+      ? words === part
+      : whole === 'nothing'
+        ? words.includes(part)
+        : holds(words, part, whole);
   const found = nodes.filter(
     (node) =>
       (role === undefined ? node.role !== 'window' : node.role === role) &&
-      wordsOf(node).some((words) => plainLabel(words).includes(part)),
+      wordsOf(node).some((words) => says(plainLabel(words))),
   );
   // A field's label, and the cell around a link, only repeat the control.
   const controls = found.filter(isOperable);
@@ -54,8 +69,9 @@ export async function findOne(
   call: DesktopCall,
   tree: UiTree,
   query: ElementQuery & { index?: number },
+  whole: Whole = 'numbers',
 ): Promise<UiNode> {
-  const matches = matching(tree.nodes, query);
+  const matches = matching(tree.nodes, query, whole);
   if (matches.length === 0) throw await noSuchElement(call, tree, query);
   const [node, second] = query.index === undefined ? bestOf(matches, query.name) : [matches[query.index]];
   if (node && !second) return node;
@@ -89,10 +105,24 @@ export async function noSuchElement(call: DesktopCall, tree: UiTree, query: Elem
     ...ofRole.filter((node) => node.name === meant),
     ...ofRole.filter(inView),
   ]);
-  return new GlasshandError('not_found', `There is no ${describeQuery(query)}`, {
-    hint: tree.note ?? 'Use one of the candidates, or call list_ui_elements.',
-    candidates: await publish(call, [...likely].slice(0, mostCandidates)),
-  });
+  const unread = unreadPart(tree);
+  return new GlasshandError(
+    'not_found',
+    `There is no ${describeQuery(query)}${unread ? ' in the part of the window that could be read' : ''}`,
+    {
+      hint: tree.note ?? unread ?? 'Use one of the candidates, or call list_ui_elements.',
+      candidates: await publish(call, [...likely].slice(0, mostCandidates)),
+    },
+  );
+}
+
+/** Why an element that the tree lacks may still be in the window, and how to get to it. */
+export function unreadPart({ omitted = [] }: UiTree): string | undefined {
+  if (omitted.some(({ kind }) => kind === 'rows'))
+    return 'A list has more rows than could be read. Scroll it, or use its search.';
+  if (omitted.some(({ kind }) => kind === 'area'))
+    return 'A part of the window exposes no elements. click_text and wait_for_text read that part by OCR.';
+  return undefined;
 }
 
 /** What was typed into a field is not its name, but what a cell or a display shows is. */

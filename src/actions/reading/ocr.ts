@@ -1,6 +1,7 @@
 // Text from pixels, for programs that expose no elements.
 import { hasCode } from '../../base/errors.js';
 import { mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
+import { plainLabel, withoutShortcut } from '../../desktop/labels.js';
 import type { View } from '../../desktop/screens.js';
 import { textOf, toMatch, type Line, type Match } from '../../ocr/lines.js';
 import { findText, type Hit } from '../../ocr/match.js';
@@ -32,6 +33,13 @@ export class Reading<Seen extends View = View> {
 
   hits(wanted: string): Hit[] {
     return findText(this.found, wanted).map((hit) => ({ ...hit, ...toMatch({ ...hit, rect: this.placed(hit.rect) }) }));
+  }
+
+  /** Where `name` is a whole label, apart from a shortcut after it, or an icon before it that was read as a character. */
+  labels(name: string): Hit[] {
+    const isAll = ({ label, text }: Hit): boolean =>
+      [label, label.replace(/^\S /, '')].some((words) => plainLabel(words) === plainLabel(text));
+    return this.hits(withoutShortcut(name)).filter((hit) => hit.fit === 'label' || (hit.fit === 'words' && isAll(hit)));
   }
 
   private placed(rect: Rect): Rect {

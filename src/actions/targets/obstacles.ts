@@ -1,5 +1,6 @@
 // Whether a click would reach a control, and where.
 import { GlasshandError } from '../../base/errors.js';
+import { quote, shorten } from '../../base/text.js';
 import type { UiNode } from '../../desktop/elements.js';
 import { centerOf, intersection, subtract, type Point, type Rect } from '../../desktop/geometry.js';
 import { plainLabel } from '../../desktop/labels.js';
@@ -12,6 +13,7 @@ import {
   isOperable,
   lineageOf,
   publishOne,
+  unusable,
   visiblePart,
   type Control,
 } from '../elements/control.js';
@@ -29,6 +31,12 @@ export async function checkUnblocked(call: ControlCall, { node, window }: Contro
     throw new GlasshandError('not_actionable', `${describeNode(node)} is in a minimized window`, {
       hint: `Call activate_window with hwnd ${window.hwnd}.`,
     });
+  }
+  if (node.blockedBy) {
+    const dialog = node.blockedBy.name
+      ? `the dialog ${quote(shorten(node.blockedBy.name, 80))}`
+      : 'a dialog in its window';
+    throw unusable(node, `is blocked by ${dialog}`, 'Answer that dialog first.');
   }
   const others = familyOf(window, await call.eyes.windows.list()).filter(({ hwnd }) => hwnd !== window.hwnd);
   const dialog = isListed(window) && others.find(isListed);

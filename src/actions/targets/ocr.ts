@@ -92,8 +92,8 @@ function chooseHit(reading: Reading, { text, index }: TextQuery): Hit {
   }
   // "OK" is also a part of "Bookmarks".
   if (index === undefined && chosen.fit === 'part') {
-    const message = `The window shows ${wanted} only as a part of a longer word`;
-    const hint = 'Name the whole word, or pick a candidate by its index.';
+    const message = `The window shows ${wanted} only as a part of a longer word or number`;
+    const hint = 'Name all of it, or pick a candidate by its index.';
     throw new GlasshandError(rival ? 'ambiguous' : 'not_found', message, { hint, candidates });
   }
   if (rival) {

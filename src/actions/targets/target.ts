@@ -6,6 +6,11 @@ import type { SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
 import type { RetryLimit } from '../retry.js';
 
+export interface TargetAim extends Aim {
+  /** Names a fallback that was taken to find the point. */
+  warning?: string;
+}
+
 /** Something to point at: an element, a text that was found in pixels, or a bare point. */
 export interface Target {
   /** The window that it is in, or a point in that window. */
@@ -19,7 +24,7 @@ export interface Target {
    * Finds it as it is now, brings it into view, and gives a point at which the pointer meets it and nothing else.
    * This, and the aim's `verify`, throw a `Retry` for an obstacle that may pass.
    */
-  aim(call: ControlCall): Promise<Aim>;
+  aim(call: ControlCall): Promise<TargetAim>;
   /** Picks it with keys where its place on the screen is not known. `undefined` where the pointer will do. */
   pickByKeys?(call: ControlCall): Promise<Delivery | undefined>;
 }

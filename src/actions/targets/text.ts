@@ -1,15 +1,11 @@
-import { ignoring } from '../../base/errors.js';
+import { hasCode, ignoring } from '../../base/errors.js';
 import type { Role, UiNode, UiTree } from '../../desktop/elements.js';
-import { contains } from '../../desktop/geometry.js';
-import { plainLabel } from '../../desktop/labels.js';
 import type { Match } from '../../ocr/lines.js';
-import { holdsWords } from '../../ocr/match.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
-import { captureWindow } from '../capture/views.js';
-import { inView, isOperable } from '../elements/control.js';
-import { findOne, matching } from '../elements/find.js';
-import { readView } from '../reading/ocr.js';
+import { isOperable } from '../elements/control.js';
+import { findOne, matching, unreadPart } from '../elements/find.js';
+import { paintedHits } from '../reading/painted.js';
 import { nodeTarget } from './element.js';
 import { findOcrTarget, type TextQuery } from './ocr.js';
 import type { Target } from './target.js';
@@ -23,35 +19,46 @@ export async function textTarget(
   window: SeenWindow,
   { text, index, role }: TextQuery & { role?: Role },
 ): Promise<Target> {
-  const tree = await call.eyes.elements.read(window, { offscreen: true }).catch(ignoring('unsupported', 'unavailable'));
+  const read = (): Promise<UiTree> => call.eyes.elements.read(window, { offscreen: true });
+  const tree = await read().catch(ignoring('unsupported', 'unavailable'));
   // The choice of source ignores `index`, so that an index always counts the candidates that `ambiguous` gave.
   const among = tree && (await elementsToSearch(call, window, tree, text, role));
-  if (!among) return findOcrTarget(call, window, { text, index });
-  return nodeTarget(call, await findOne(call, { ...tree, nodes: among }, { name: text, role, index }));
+  if (!among) return findOcrTarget(call, window, { text, index }).catch(tellingOfUnread(tree));
+  const node = await findOne(call, { ...tree, nodes: among }, { name: text, role, index }, 'words');
+  // A list that reuses its rows gives the name to another node as it scrolls. Among equals, the new one is not known.
+  const twins = ({ nodes }: UiTree): UiNode[] =>
+    nodes.filter((each) => each.role === node.role && each.name === node.name);
+  const findAgain = async (): Promise<UiNode | undefined> => {
+    const [again, second] = twins(await read());
+    return second ? undefined : again;
+  };
+  return nodeTarget(call, node, twins(tree).length === 1 ? findAgain : undefined);
 }
 
 /** `undefined` where the pixels have the better answer. */
 async function elementsToSearch(
   call: DesktopCall,
   window: SeenWindow,
-  { nodes }: UiTree,
+  tree: UiTree,
   text: string,
   role: Role | undefined,
 ): Promise<UiNode[] | undefined> {
   // Pixels cannot tell a role, so they are asked only if the program tells none either.
-  if (role) return nodes.some(isOperable) ? nodes : undefined;
-  const clickable = nodes.filter((node) => isOperable(node) || labelled.has(node.role));
-  const matches = matching(clickable, { name: text });
-  const says = ({ name, value }: UiNode): string[] => [name, value ?? ''];
-  if (matches.some((node) => says(node).map(plainLabel).includes(plainLabel(text)))) return clickable;
+  if (role) return tree.nodes.some(isOperable) ? tree.nodes : undefined;
+  const clickable = tree.nodes.filter((node) => isOperable(node) || labelled.has(node.role));
+  if (matching(clickable, { name: text, exact: true }).length > 0) return clickable;
 
   // In a longer piece of mere text, only the pixels tell where the word is.
-  const controls = matches.filter((node) => isOperable(node) && says(node).some((words) => holdsWords(words, text)));
-  if (controls.length === 0) return undefined;
-  const canvases = nodes.filter((node) => node.role === 'canvas' && inView(node));
-  const hits = canvases.length > 0 ? (await readView(call, await captureWindow(call, window))).hits(text) : [];
-  const painted = hits.some(({ center }) => canvases.some(({ rect }) => contains(rect, center)));
-  return painted ? undefined : controls;
+  const controls = matching(clickable, { name: text }, 'words').filter(isOperable);
+  return controls.length > 0 && (await paintedHits(call, window, tree, text)).length === 0 ? controls : undefined;
+}
+
+/** For `.catch()`: a text that is not on the screen may be in a row that was not read. */
+function tellingOfUnread(tree: UiTree | undefined): (thrown: unknown) => never {
+  return (thrown) => {
+    const rowsUnread = tree?.omitted?.some(({ kind }) => kind === 'rows');
+    throw tree && rowsUnread && hasCode(thrown, 'not_found') ? thrown.with({ hint: unreadPart(tree) }) : thrown;
+  };
 }
 
 /** Where a text was found, as tools report it. */
