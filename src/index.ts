@@ -39,7 +39,8 @@ export interface Hand {
 
 /** glasshand inside this process. The settings are the flags in camel case; variables and `config.json` apply too. */
 export async function open(settings: SettingsInput = {}): Promise<Hand> {
-  const session = createSession(await loadSettings(settings, process.env, { imageSize: 'full' }), Date.now());
+  const session = createSession(await loadSettings(settings, process.env, { imageSize: 'full' }));
+  session.listenIfArmed();
   let closed = false;
   const call = async (tool: string, args?: unknown, options?: CallOptions): Promise<object> => {
     if (closed) throw new GlasshandError('unavailable', 'This hand is closed', { hint: 'Call open() for a new one.' });

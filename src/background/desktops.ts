@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { GlasshandError } from '../base/errors.js';
+import type { Guardian } from '../base/guardian.js';
 import { Lazy } from '../base/lazy.js';
 import { quote, shorten } from '../base/text.js';
 import { defaultSize, type Platform } from '../desktop/desktop.js';
@@ -25,7 +26,10 @@ export class Desktops {
   private lastHost: DesktopSession | undefined;
   private lastVirtual: DesktopSession | undefined;
 
-  constructor(private readonly platform: Lazy<Platform>) {}
+  constructor(
+    private readonly platform: Lazy<Platform>,
+    private readonly guardian: Guardian,
+  ) {}
 
   /** The user's desktop, if there is one. */
   host(): Promise<DesktopSession | undefined> {
@@ -124,7 +128,7 @@ export class Desktops {
   private async openHost(): Promise<DesktopSession | undefined> {
     await this.lastHost?.desktop.close().catch(() => undefined);
     const desktop = await (await this.platform.get()).openHost();
-    return desktop && (this.lastHost = await DesktopSession.open(desktop, 'host'));
+    return desktop && (this.lastHost = await DesktopSession.open(desktop, this.guardian, 'host'));
   }
 
   private async openVirtual(): Promise<DesktopSession> {
@@ -134,6 +138,6 @@ export class Desktops {
 
   private async openPrivate(kind: 'virtual' | 'background', prefix: string, size: Size): Promise<DesktopSession> {
     const desktop = await (await this.platform.get()).startPrivate(size);
-    return DesktopSession.open(desktop, kind, `${prefix}-${randomBytes(4).toString('hex')}`);
+    return DesktopSession.open(desktop, this.guardian, kind, `${prefix}-${randomBytes(4).toString('hex')}`);
   }
 }

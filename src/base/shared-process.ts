@@ -11,7 +11,7 @@ import { spawnSide, type SideOptions } from './side-process.js';
 import { poll } from './wait.js';
 
 /** A socket's name never changes, so that a server finds the process that an older release started. */
-const socketNames = { 'clipboard-host': 'keeper', 'cli-daemon': 'shell' };
+const socketNames = { 'clipboard-host': 'keeper', 'cli-daemon': 'shell', 'stop-key': 'stop-key' };
 
 /** A connection to a side process that this user's processes share, and that may outlive them all. */
 export class SharedProcess<Api extends Methods<Api>> extends Caller<Api> {

@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import { GlasshandError, messageOf } from '../base/errors.js';
 import { SharedProcess } from '../base/shared-process.js';
 import { version } from '../base/version.js';
+import { callerOf } from './caller.js';
 import { print, type Invocation } from './command.js';
 import type { DaemonApi } from './daemon.js';
 
@@ -12,7 +13,7 @@ export async function run({ words: [tool = '', json = '{}'], options, settings }
   // After an upgrade, a server from before it is left to idle out.
   const build = [import.meta.filename, statSync(import.meta.filename).mtimeMs, version];
   const key = JSON.stringify([build, settings.folders, DISPLAY, WAYLAND_DISPLAY]);
-  const caller = { settings, pid: process.pid, startedAt: performance.timeOrigin, cwd: process.cwd() };
+  const caller = { ...callerOf(settings), env: { ...process.env } };
   let server: SharedProcess<DaemonApi> | undefined;
   try {
     const args = parse(json === '-' ? await text(process.stdin) : json);

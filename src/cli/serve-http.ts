@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { privateFolder } from '../base/folders.js';
 import { lock } from '../base/lock.js';
 import { serveOnHttp } from '../mcp/http.js';
+import { peerSession } from '../platform/linux/tcp-peer.js';
 import type { Session } from '../runtime/session.js';
 
 export async function start(session: Session, port: number): Promise<void> {
   const given = process.env.GLASSHAND_TOKEN?.trim();
   const { state } = session.caller.settings.folders;
   const token = given || (await storedToken(state));
-  const url = await serveOnHttp(session, port, token);
+  const url = await serveOnHttp(session, port, token, peerSession);
   const source = given ? 'GLASSHAND_TOKEN' : `${token} (kept in ${join(state, 'http-token')})`;
   process.stderr.write(`glasshand is at ${url}\nBearer token: ${source}\n`);
 }

@@ -13,6 +13,7 @@ export async function run({ settings }: Invocation): Promise<never> {
   const session = createSession(settings);
   // One stray failure in the background must not take the agent's hands away in the middle of a task.
   process.on('unhandledRejection', (thrown) => process.stderr.write(`${(thrown as Error | undefined)?.stack}\n`));
+  session.listenIfArmed();
   const signalled = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
   });

@@ -6,13 +6,14 @@ import { poll } from '../base/wait.js';
 import { integer } from '../settings/values.js';
 import { ControlPage } from '../ui/server.js';
 import { print, usageError, type Invocation } from './command.js';
+import { listenWhileArmed } from './stop-key.js';
 import { createServices } from './wiring.js';
 
 const browserMs = 8000;
 const lookForWorkMs = 1000;
 
 export async function run({ settings, options }: Invocation): Promise<never> {
-  const page = await ControlPage.start(settings, portOf(options.port));
+  const page = await ControlPage.start(settings, portOf(options.port), () => listenWhileArmed(settings));
   const ended = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
   const invite = (): void => void offer(page, !options.print && process.stdout.isTTY);
   invite();

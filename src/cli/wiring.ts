@@ -1,5 +1,6 @@
 import { Services } from '../runtime/services.js';
 import type { Folders } from '../base/folders.js';
+import { callerOf } from './caller.js';
 import type { Settings } from '../settings/settings.js';
 import { Session } from '../runtime/session.js';
 
@@ -9,7 +10,6 @@ export function createServices(folders: Folders): Services {
   );
 }
 
-/** A server for this process. `startedAt` decides whether a `disarm` came after `--armed`. */
-export function createSession(settings: Settings, startedAt = performance.timeOrigin): Session {
-  return new Session(createServices(settings.folders), { settings, pid: process.pid, startedAt, cwd: process.cwd() });
+export function createSession(settings: Settings): Session {
+  return new Session(createServices(settings.folders), callerOf(settings));
 }

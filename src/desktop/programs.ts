@@ -5,6 +5,8 @@ export interface Command {
   args: string[];
   /** Every name that it goes by, for the app lists: as asked, and the base names of the file and of what that links to. */
   names: string[];
+  /** The caller's environment, where that is not this process's. The desktop's own variables replace its. */
+  env?: NodeJS.ProcessEnv;
 }
 
 export interface Launched {
@@ -17,7 +19,7 @@ export interface Launched {
 
 export interface Programs {
   /** Finds a command, a path or an installed program's name. Throws `not_found`, with `candidates`. */
-  resolve(app: string, args: string[], cwd: string): Promise<Command>;
+  resolve(app: string, args: string[], cwd: string, env?: NodeJS.ProcessEnv): Promise<Command>;
   /** Starts it without a shell, on this desktop, with its accessibility on and its output going nowhere. */
   launch(command: Command, cwd: string): Promise<Launched>;
   /** The parent of `pid`, then that one's parent, and so on. */

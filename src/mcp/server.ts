@@ -1,4 +1,4 @@
-import { Server, type ServerContext } from '@modelcontextprotocol/server';
+import { CLIENT_INFO_META_KEY, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { GlasshandError } from '../base/errors.js';
 import { version } from '../base/version.js';
 import type { Session } from '../runtime/session.js';
@@ -19,11 +19,12 @@ export function createServer(session: Session, shared?: { cancellations: Cancell
     const progress = reportProgress(context, params.name);
     const stop = new AbortController();
     const key = `${shared?.client} ${context.mcpReq.id}`;
+    const client = shared && `${shared.client} ${clientNameOf(context)}`;
     shared?.cancellations.set(key, stop);
     if (context.mcpReq.signal.aborted) stop.abort();
     context.mcpReq.signal.addEventListener('abort', () => stop.abort());
     try {
-      return reply(await session.call(params.name, params.arguments, stop.signal), { json, isError: false });
+      return reply(await session.call(params.name, params.arguments, stop.signal, client), { json, isError: false });
     } catch (thrown) {
       const error = GlasshandError.from(thrown);
       if (error.cause instanceof Error) process.stderr.write(`${error.cause.stack}\n`);
@@ -39,6 +40,12 @@ export function createServer(session: Session, shared?: { cancellations: Cancell
     });
   }
   return server;
+}
+
+/** The current revision has no sessions. Instead, each request names its client. */
+function clientNameOf({ mcpReq }: ServerContext): string {
+  const envelope = mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
+  return String(envelope?.[CLIENT_INFO_META_KEY]?.name ?? '').slice(0, 200);
 }
 
 /** Long work is mostly waiting, whose end is not known, so progress counts the seconds. */

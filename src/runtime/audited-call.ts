@@ -1,6 +1,6 @@
 import { describeNode } from '../actions/elements/control.js';
 import type { Outcome } from '../actions/observe/outcome.js';
-import { messageOf } from '../base/errors.js';
+import { GlasshandError } from '../base/errors.js';
 import { quote } from '../base/text.js';
 import type { AuditEntry, AuditLog } from '../safety/audit.js';
 import type { Tool } from '../tools/framework/tool.js';
@@ -33,7 +33,7 @@ export class AuditedCall {
       this.log.append(entry, { quoteText: tool.input.text?.spec.quotable });
       return undefined;
     } catch (thrown) {
-      return `This call is missing from the audit log: ${messageOf(thrown)}`;
+      return `This call is missing from the audit log: ${GlasshandError.from(thrown).message}`;
     }
   }
 }

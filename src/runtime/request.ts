@@ -82,9 +82,10 @@ export class Request {
     // Again, for a step that was armed only after its run began.
     tool.check?.(args as never);
 
+    const { forTools, windowOrigins } = services.stateOf(caller);
     const call: Call = {
       ...caller,
-      services: services.forTools,
+      services: forTools,
       signal: stop.signal,
       bound,
       onDesktop: async (name) => this.onDesktop(call, await this.open(call, name)),
@@ -99,8 +100,9 @@ export class Request {
     const session = await this.open(call, await rememberedDesktop(call, tool, args));
     const there = this.onDesktop(call, session);
     const onActiveWindow =
-      ('hwnd' in tool.input || 'id' in tool.input) && (args.hwnd ?? args.title ?? args.id) === undefined;
-    return services.windowOrigins.tracking(session, args, () =>
+      ('hwnd' in tool.input || 'id' in tool.input) &&
+      (args.hwnd ?? args.title ?? args.id ?? args.x ?? args.mark) === undefined;
+    return windowOrigins.tracking(session, args, () =>
       tool.level === 'control'
         ? gate.control(session, stop, { onActiveWindow }, (hands) => run({ ...there, hands }))
         : run(there),

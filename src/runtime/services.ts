@@ -8,9 +8,17 @@ import { WindowOrigins } from '../background/window-origins.js';
 import type { Folders } from '../base/folders.js';
 import { Guardian } from '../base/guardian.js';
 import { Lazy } from '../base/lazy.js';
+import { RecentMap } from '../base/recent-map.js';
 import type { Platform } from '../desktop/desktop.js';
 import { ShotEncoder } from '../image/shot-encoder.js';
 import { AuditLog } from '../safety/audit.js';
+import { mostClients, type Caller } from '../safety/caller.js';
+
+/** What a server keeps for each of its clients. Element ids, shots and desktops are shared. */
+interface ClientState {
+  forTools: ToolServices;
+  windowOrigins: WindowOrigins;
+}
 
 /** All that one server keeps between calls. Making it touches nothing: each part starts when first used. */
 export class Services {
@@ -19,26 +27,25 @@ export class Services {
   readonly history;
   readonly reader = new Lazy(async () => new (await import('../ocr/reader.js')).Reader());
   readonly indexer;
-  readonly forTools: ToolServices;
-  readonly windowOrigins = new WindowOrigins();
   readonly audit;
   private readonly guardian = new Guardian();
+  private readonly shared: Omit<ToolServices, 'lastMarked'>;
+  private readonly clients = new RecentMap<string | undefined, ClientState>(mostClients);
 
   constructor(folders: Folders, loadPlatform: (guardian: Guardian) => Promise<Platform>) {
     this.platform = new Lazy(() => loadPlatform(this.guardian));
-    this.desktops = new Desktops(this.platform);
+    this.desktops = new Desktops(this.platform, this.guardian);
     this.history = new Lazy(async () => (await import('../history/history.js')).History.open(folders.data));
     this.indexer = new Indexer({
       history: async () => (existsSync(join(folders.data, 'history')) ? this.history.get() : undefined),
       reader: () => this.reader.get(),
       lockName: `index ${folders.data}`,
     });
-    this.forTools = {
+    this.shared = {
       history: this.history,
       reader: this.reader,
       shotEncoder: new ShotEncoder(),
       elementIds: new ElementIds(folders.state),
-      lastMarked: new Map(),
       backgrounds: {
         start: (size) => this.desktops.start(size),
         stop: (name) => this.desktops.stop(name),
@@ -46,6 +53,15 @@ export class Services {
       },
     };
     this.audit = new AuditLog(folders.state);
+  }
+
+  stateOf({ client }: Caller): ClientState {
+    const state = this.clients.get(client) ?? {
+      forTools: { ...this.shared, lastMarked: new Map() },
+      windowOrigins: new WindowOrigins(),
+    };
+    this.clients.set(client, state);
+    return state;
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Caller } from '../safety/caller.js';
+import { Gate } from '../safety/gate.js';
 import { offeredTools } from '../tools/catalog.js';
 import type { Tool } from '../tools/framework/tool.js';
 import { callTool, type Result } from './pipeline.js';
@@ -17,12 +18,22 @@ export class Session {
     return offeredTools(this.caller.settings.tools);
   }
 
-  call(name: string, args: unknown, signal?: AbortSignal): Promise<Result> {
+  /** A server that can act listens for the stop key from its start. Whatever prevents that is reported by its first call. */
+  listenIfArmed(): void {
+    const gate = new Gate(this.caller);
+    if (gate.refusal('control') || this.caller.settings.desktop === 'virtual') return;
+    this.services.desktops
+      .host()
+      .then((host) => host && gate.watchStopKey(host))
+      .catch(() => undefined);
+  }
+
+  call(name: string, args: unknown, signal?: AbortSignal, client?: string): Promise<Result> {
     const stop = new AbortController();
     const cancel = (): void => stop.abort();
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
-    const result = callTool(this.services, this.caller, name, args, stop.signal).finally(() => {
+    const result = callTool(this.services, { ...this.caller, client }, name, args, stop.signal).finally(() => {
       signal?.removeEventListener('abort', cancel);
       this.running.delete(stop);
     });

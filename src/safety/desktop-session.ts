@@ -1,24 +1,32 @@
-import { ignoring } from '../base/errors.js';
+import { GlasshandError, hasCode, ignoring } from '../base/errors.js';
+import type { Guardian } from '../base/guardian.js';
 import { Lazy } from '../base/lazy.js';
 import { lock, type Release } from '../base/lock.js';
+import { isSuspended } from '../base/process-state.js';
+import { RecentMap } from '../base/recent-map.js';
 import { abortable } from '../base/wait.js';
 import type { Desktop } from '../desktop/desktop.js';
 import { chordText, type Chord } from '../desktop/keys.js';
 import type { TopLevel } from '../desktop/windows.js';
+import { mostClients, type Caller } from './caller.js';
 import { UserActivity } from './user-activity.js';
+
+const holderCheckMs = 1000;
 
 export type DesktopKind = 'host' | 'virtual' | 'background';
 
-/** How our last action left the desktop. */
+/** How a client's last action left the desktop. */
 export interface LastAction {
   focus: TopLevel | undefined;
   windows: TopLevel[];
   at: number;
+  /** Another client has since clicked, typed or activated a window. */
+  takenOver?: boolean;
 }
 
 /** One open desktop, with what the gate remembers about it from call to call. */
 export class DesktopSession {
-  lastAction: LastAction | undefined;
+  readonly lastActions = new RecentMap<Caller['client'], LastAction>(mostClients);
   /** When we last sent something that can move focus inside a window. */
   focusMayMoveAt = -Infinity;
   /** Set while our last click on a window was a right click. */
@@ -28,6 +36,7 @@ export class DesktopSession {
 
   private constructor(
     readonly desktop: Desktop,
+    readonly guardian: Guardian,
     /** What shots and element ids remember. For a background desktop, the string that `background_start` gave. */
     readonly name: string,
     readonly kind: DesktopKind,
@@ -35,14 +44,15 @@ export class DesktopSession {
     readonly activity: UserActivity | undefined,
   ) {}
 
-  static async open(desktop: Desktop, kind: DesktopKind, name = desktop.key): Promise<DesktopSession> {
-    if (kind === 'background') return new DesktopSession(desktop, name, kind, undefined);
-    return new DesktopSession(
-      desktop,
-      name,
-      kind,
-      kind === 'host' ? UserActivity.shared(desktop) : await UserActivity.fresh(desktop),
-    );
+  static async open(
+    desktop: Desktop,
+    guardian: Guardian,
+    kind: DesktopKind,
+    name = desktop.key,
+  ): Promise<DesktopSession> {
+    if (kind === 'background') return new DesktopSession(desktop, guardian, name, kind, undefined);
+    const activity = kind === 'host' ? UserActivity.shared(desktop) : await UserActivity.fresh(desktop);
+    return new DesktopSession(desktop, guardian, name, kind, activity);
   }
 
   /** Takes the desktop's input lock. This server's own calls get it in the order in which they ask. */
@@ -53,7 +63,7 @@ export class DesktopSession {
     this.queue = earlier.then(() => left);
     try {
       await abortable(earlier, signal);
-      const unlock = await lock(`input ${this.desktop.key}`, signal);
+      const unlock = await this.lockAcrossProcesses(signal);
       return () => {
         unlock();
         leave();
@@ -73,4 +83,27 @@ export class DesktopSession {
     this.stopKeys.set(name, watch);
     return watch.get();
   }
+
+  /** A holder that is suspended would never let go, so that is not waited for. */
+  private async lockAcrossProcesses(signal: AbortSignal): Promise<Release> {
+    const stuck = new AbortController();
+    const watch = setInterval(() => {
+      const holder = this.activity?.holder;
+      if (holder !== undefined && isSuspended(holder)) stuck.abort(heldBy('unavailable', holder, 'is suspended'));
+    }, holderCheckMs);
+    try {
+      return await lock(`input ${this.desktop.key}`, AbortSignal.any([signal, stuck.signal]));
+    } catch (thrown) {
+      throw hasCode(thrown, 'timeout') ? heldBy('timeout', this.activity?.holder, 'is busy or suspended') : thrown;
+    } finally {
+      clearInterval(watch);
+    }
+  }
+}
+
+function heldBy(code: 'unavailable' | 'timeout', pid: number | undefined, state: string): GlasshandError {
+  const holder = `Another glasshand process${pid === undefined ? '' : ` (pid ${pid})`}`;
+  return new GlasshandError(code, `${holder} ${state} in the middle of an action, and holds the input lock`, {
+    hint: 'Ask the user to resume or end the program that started it. Reading and background desktops still work.',
+  });
 }

@@ -7,7 +7,7 @@ import type { DesktopSession } from './desktop-session.js';
 import { Hands } from './hands.js';
 import { InputTransaction, userActive } from './input-transaction.js';
 import { MasterSwitch } from './master-switch.js';
-import { focusChanged } from './window-checks.js';
+import { checkWindowNotTakenOver, focusChanged } from './window-checks.js';
 
 const modeNeeded: Record<Level, Mode[]> = {
   read: ['readonly', 'standard', 'automation'],
@@ -28,7 +28,7 @@ export class Gate {
   }
 
   get armed(): boolean {
-    return this.masterSwitch.state(this.caller.settings.armed ? this.caller.startedAt : undefined).armed;
+    return this.masterSwitch.state(this.caller.settings.armed ? this.caller.lastDisarm : undefined).armed;
   }
 
   /** What the last action was aimed at, for the audit log. */
@@ -45,7 +45,8 @@ export class Gate {
       });
     }
     if (level !== 'control' || this.armed) return undefined;
-    const why = this.masterSwitch.state().stopped ? 'The stop key has disarmed glasshand' : 'glasshand is not armed';
+    const { stoppedBy } = this.masterSwitch;
+    const why = stoppedBy ? `glasshand was disarmed by ${stoppedBy}` : 'glasshand is not armed';
     return new GlasshandError('not_armed', why, {
       hint: 'Ask the user to run `glasshand arm`. Only a person may arm it.',
     });
@@ -70,6 +71,7 @@ export class Gate {
       onActiveWindow && session.activity ? session.desktop.windows.active() : undefined;
     const meant = await activeWindow();
     const owners = meant?.owner === undefined ? [] : await session.desktop.windows.list();
+    if (onActiveWindow) await checkWindowNotTakenOver(session, this.caller);
     const watchSwitch = (): void => {
       const refusal = this.refusal('control');
       if (refusal) call.abort(refusal);

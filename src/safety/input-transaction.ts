@@ -1,9 +1,10 @@
 import { GlasshandError, hasCode } from '../base/errors.js';
+import type { SuspensionWatch } from '../base/guardian.js';
 import { sleep } from '../base/wait.js';
 import type { Desktop } from '../desktop/desktop.js';
 import type { TopLevel } from '../desktop/windows.js';
 import type { Caller } from './caller.js';
-import type { DesktopSession } from './desktop-session.js';
+import type { DesktopSession, LastAction } from './desktop-session.js';
 import { createEyes, type Eyes } from './eyes.js';
 
 const pauseStepMs = 20;
@@ -25,6 +26,7 @@ export class InputTransaction {
   app: string | undefined;
   readonly eyes: Eyes;
   private state: 'free' | 'locked' | 'sending' = 'free';
+  private suspension: SuspensionWatch | undefined;
   private began = { at: 0, focusKept: true };
 
   constructor(
@@ -37,6 +39,10 @@ export class InputTransaction {
 
   get desktop(): Desktop {
     return this.session.desktop;
+  }
+
+  get lastAction(): LastAction | undefined {
+    return this.session.lastActions.get(this.caller.client);
   }
 
   /** Keeps every other call and process from sending input during `work`. However that ends, nothing stays down. */
@@ -57,6 +63,7 @@ export class InputTransaction {
 
   /** Called within `hold`, before each event or burst. It throws when the action must not go on. */
   async proceed(): Promise<void> {
+    await this.suspension?.check();
     if (this.state === 'locked') await this.begin();
     else if (this.session.activity && (await this.desktop.presence.interrupted())) {
       throw userActive(this.caller.settings.presenceIdle);
@@ -75,7 +82,7 @@ export class InputTransaction {
   }
 
   private async begin(): Promise<void> {
-    const last = this.session.lastAction;
+    const last = this.lastAction;
     const [locked, active] = await Promise.all([
       this.desktop.locked(),
       last && !this.chosen ? this.desktop.windows.active() : last?.focus,
@@ -89,6 +96,7 @@ export class InputTransaction {
     const waitMs = await this.session.activity?.claim(this.caller.settings.presenceIdle);
     if (waitMs) throw userActive(waitMs);
     this.state = 'sending';
+    this.suspension = this.session.guardian.watchSuspension();
     await this.desktop.input.begin();
   }
 
@@ -99,6 +107,8 @@ export class InputTransaction {
     try {
       await this.desktop.input.end();
     } finally {
+      this.suspension?.close();
+      this.suspension = undefined;
       await Promise.all([this.session.activity?.release(), this.remember(disturbed)]);
     }
   }
@@ -108,8 +118,12 @@ export class InputTransaction {
     if (!this.chosen && (disturbed || !this.began.focusKept)) return;
     const windows = await this.desktop.windows.list().catch(() => undefined);
     if (!windows) return;
-    this.session.lastAction = disturbed
-      ? { focus: this.chosen, windows, at: this.began.at }
-      : { focus: windows.find(({ active }) => active), windows, at: performance.now() };
+    const { lastActions } = this.session;
+    const takenOver = !this.chosen && this.lastAction?.takenOver;
+    if (this.chosen) for (const other of lastActions.values()) other.takenOver = true;
+    const left = disturbed
+      ? { focus: this.chosen, at: this.began.at }
+      : { focus: windows.find(({ active }) => active), at: performance.now() };
+    lastActions.set(this.caller.client, { ...left, windows, takenOver });
   }
 }

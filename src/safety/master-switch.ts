@@ -1,14 +1,20 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
-import { errnoOf, GlasshandError, messageOf } from '../base/errors.js';
+import { errnoOf, GlasshandError, isDiskFull, messageOf } from '../base/errors.js';
 import { privateFolder } from '../base/folders.js';
 
 /** Times are milliseconds since 1970. */
 interface Stored {
   armedUntil?: number;
+  /** The same moment in milliseconds of uptime, which setting the clock back does not postpone. */
+  armedUntilUptime?: number;
+  /** Grows with each disarming, whatever the clock does. It is compared for equality only. */
   disarmedAt?: number;
   /** The stop key was pressed, and nobody has armed since. */
   stopped?: boolean;
+  /** It counts as stopped only because the file was unreadable. */
+  damaged?: boolean;
 }
 
 export interface SwitchState {
@@ -28,24 +34,47 @@ export class MasterSwitch {
     this.file = join(stateFolder, 'switch.json');
   }
 
-  /** `armedSince` is when a process that has `--armed` started. */
-  state(armedSince?: number): SwitchState {
-    const { armedUntil = 0, disarmedAt = 0, stopped = false } = this.read();
-    if (armedUntil > Date.now()) return { armed: true, until: new Date(armedUntil).toISOString(), stopped };
-    return { armed: armedSince !== undefined && armedSince > disarmedAt && !stopped, stopped };
+  /** A process that has `--armed` notes this when it starts. */
+  get lastDisarm(): number {
+    return this.read().disarmedAt ?? 0;
+  }
+
+  /** What stopped it, in words that follow "by". */
+  get stoppedBy(): string | undefined {
+    const { stopped, damaged } = this.read();
+    if (damaged) return 'an unreadable switch file, as a full disk leaves it';
+    return stopped ? 'the stop key' : undefined;
+  }
+
+  /** `noted` is the `lastDisarm` that a process with `--armed` started with. */
+  state(noted?: number): SwitchState {
+    const { armedUntil = 0, armedUntilUptime = Infinity, disarmedAt = 0, stopped = false } = this.read();
+    const leftMs = Math.min(armedUntil - Date.now(), armedUntilUptime - uptime() * 1000);
+    if (leftMs <= 0) return { armed: noted === disarmedAt && !stopped, stopped };
+    // The two clocks are read to different precisions.
+    const until = armedUntil - Date.now() - leftMs > 2000 ? Date.now() + leftMs : armedUntil;
+    return { armed: true, until: new Date(until).toISOString(), stopped };
   }
 
   arm(ms = defaultArmMs): void {
-    this.write({ armedUntil: Date.now() + ms, disarmedAt: this.read().disarmedAt });
+    const { disarmedAt, damaged } = this.read();
+    const until = { armedUntil: Date.now() + ms, armedUntilUptime: Math.round(uptime() * 1000) + ms };
+    this.write({ ...until, disarmedAt: damaged ? this.nextDisarm() : disarmedAt });
   }
 
   disarm(): void {
-    this.write({ disarmedAt: Date.now(), stopped: this.read().stopped });
+    const { stopped, damaged } = this.read();
+    this.write({ disarmedAt: this.nextDisarm(), stopped, damaged });
   }
 
   /** What the stop key does. */
   stop(): void {
-    this.write({ disarmedAt: Date.now(), stopped: true });
+    this.write({ disarmedAt: this.nextDisarm(), stopped: true });
+  }
+
+  /** A time, because a running server of an older release compares it with its own start. */
+  private nextDisarm(): number {
+    return Math.max(Date.now(), this.lastDisarm + 1);
   }
 
   private read(): Stored {
@@ -53,7 +82,7 @@ export class MasterSwitch {
       return { ...(JSON.parse(readFileSync(this.file, 'utf8')) as Stored) };
     } catch (thrown) {
       // A file that cannot be read may have said "stop".
-      return errnoOf(thrown) === 'ENOENT' ? {} : { stopped: true };
+      return errnoOf(thrown) === 'ENOENT' ? {} : { stopped: true, damaged: true };
     }
   }
 
@@ -65,9 +94,14 @@ export class MasterSwitch {
       renameSync(draft, this.file);
     } catch (thrown) {
       if (!stored.armedUntil && this.blank()) return;
-      throw new GlasshandError('storage_error', `The master switch cannot be written: ${messageOf(thrown)}`, {
-        hint: `Make ${this.stateFolder} writable.`,
-      });
+      const full = isDiskFull(thrown);
+      throw new GlasshandError(
+        'storage_error',
+        `The master switch cannot be written: ${full ? 'the disk is full' : messageOf(thrown)}`,
+        {
+          hint: full ? `Free some space on the disk of ${this.stateFolder}.` : `Make ${this.stateFolder} writable.`,
+        },
+      );
     }
   }
 

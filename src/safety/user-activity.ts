@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { errnoOf } from '../base/errors.js';
 import { runtimeFolder } from '../base/folders.js';
+import { isRunning, isSuspended } from '../base/process-state.js';
 import type { Desktop } from '../desktop/desktop.js';
 
 /**
@@ -45,6 +45,11 @@ export class UserActivity {
     return activity;
   }
 
+  /** The process that is sending input now. */
+  get holder(): number | undefined {
+    return this.read().holder;
+  }
+
   async idleMs(): Promise<number> {
     const { now, lastUser } = await this.look();
     return Math.round(Math.min(Math.max(0, now - lastUser), 2 ** 31 - 1));
@@ -78,7 +83,7 @@ export class UserActivity {
     // The clock comes first: whoever sent what it shows has by then written that they were sending.
     const { now, lastInput } = await this.desktop.presence.clock();
     const { until, lastUser, holder } = this.read();
-    const sending = holder !== undefined && isRunning(holder);
+    const sending = holder !== undefined && isRunning(holder) && !isSuspended(holder);
     // A record from the future was left before the machine restarted.
     if (until > now + 5000) return { now, lastUser: lastInput };
     return { now, lastUser: sending || lastInput <= until + roundingMs ? lastUser : lastInput };
@@ -104,13 +109,5 @@ export class UserActivity {
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (thrown) {
-    return errnoOf(thrown) !== 'ESRCH';
   }
 }

@@ -2,6 +2,8 @@
 import { GlasshandError } from '../base/errors.js';
 import { isListed, type TopLevel } from '../desktop/windows.js';
 import { checkControllable, withOwners, type AppLists } from './apps.js';
+import type { Caller } from './caller.js';
+import type { DesktopSession, LastAction } from './desktop-session.js';
 import type { InputTransaction } from './input-transaction.js';
 import { applyAppLists, describeWindow, shownWindow } from './seen-window.js';
 
@@ -44,10 +46,10 @@ export function focusChanged(
 
 /** For keys that name no window: refuses if someone else has moved focus since our last action. */
 export async function checkFocusKept(
-  { session, caller, desktop }: InputTransaction,
+  { session, caller, desktop, lastAction: last }: InputTransaction,
   active: TopLevel | undefined,
 ): Promise<void> {
-  const last = session.lastAction;
+  if (last?.takenOver) throw await takenOver(session, caller, last, active);
   if (!last || !session.activity || !active || active.hwnd === last.focus?.hwnd) return;
   const userWasHere = (await session.activity.idleMs()) < performance.now() - last.at;
   // Our own action moves focus too, a moment later, when it opens a dialog or closes a window.
@@ -56,4 +58,31 @@ export async function checkFocusKept(
   const isNew = !last.windows.some(({ hwnd }) => hwnd === active.hwnd);
   const ours = !stillThere || (isNew && active.pid === last.focus?.pid);
   if (userWasHere || !ours) throw focusChanged(last.focus, active, caller.settings, [...last.windows, ...all]);
+}
+
+/** For any action that is meant for the active window: refuses if another client has made another one active. */
+export async function checkWindowNotTakenOver(session: DesktopSession, caller: Caller): Promise<void> {
+  const last = session.lastActions.get(caller.client);
+  if (!last?.takenOver) return;
+  const active = await session.desktop.windows.active();
+  if (active?.hwnd !== last.focus?.hwnd) throw await takenOver(session, caller, last, active);
+}
+
+async function takenOver(
+  { desktop }: DesktopSession,
+  { settings }: Caller,
+  last: LastAction,
+  active: TopLevel | undefined,
+): Promise<GlasshandError> {
+  const { message, details } = focusChanged(last.focus, active, settings, [
+    ...last.windows,
+    ...(await desktop.windows.list()),
+  ]);
+  const other = 'Another client of this server has acted since your last action';
+  return active?.hwnd === last.focus?.hwnd
+    ? new GlasshandError('focus_changed', `${other}, and may have moved the focus in this window`, {
+        ...details,
+        hint: 'Click the field again, or use type_into_element.',
+      })
+    : new GlasshandError('focus_changed', `${other}. ${message}`, details);
 }

@@ -4,6 +4,7 @@ import { changeFor, changeWindow, checkChange, windowActions } from '../actions/
 import { findWindow, windowNow } from '../actions/windows/find.js';
 import { launch } from '../actions/windows/launch.js';
 import { isListed } from '../desktop/windows.js';
+import { programWithoutSecrets, withoutSecrets } from '../safety/command-words.js';
 import { shownWindow } from '../safety/seen-window.js';
 import { coordinate, extent, observe, position, timeoutMs, windowQuery } from './common-arguments.js';
 import { boolean, list, oneOf, string } from './framework/argument.js';
@@ -70,6 +71,7 @@ export const launchApp = defineTool({
     timeoutMs,
   },
   run: (request, call) => launch(call, request),
+  audited: ({ app, args, ...others }) => ({ app: programWithoutSecrets(app), args: withoutSecrets(args), ...others }),
 });
 
 export const readWindowText = defineTool({

@@ -29,7 +29,11 @@ export class Api {
   private readonly audit;
   private feed: { version: string; entries: AuditEntry[] } | undefined;
 
-  constructor(private readonly settings: Settings) {
+  /** `onArmed` sees to it that the stop key is heard. */
+  constructor(
+    private readonly settings: Settings,
+    private readonly onArmed: () => Promise<unknown>,
+  ) {
     this.history = new Lazy(() => History.open(settings.folders.data));
     this.masterSwitch = new MasterSwitch(settings.folders.state);
     this.audit = new AuditLog(settings.folders.state);
@@ -46,6 +50,7 @@ export class Api {
         };
       case 'POST /api/arm':
         this.masterSwitch.arm(wholeNumber(query, 'minutes', maxArmMinutes) * 60_000);
+        await this.onArmed();
         return this.switchState();
       case 'POST /api/disarm':
         this.masterSwitch.disarm();

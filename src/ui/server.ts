@@ -43,13 +43,13 @@ export class ControlPage {
   private readonly server = createServer((request, response) => void this.serve(request, response));
   private port = 0;
 
-  private constructor(settings: Settings) {
-    this.api = new Api(settings);
+  private constructor(settings: Settings, onArmed: () => Promise<unknown>) {
+    this.api = new Api(settings, onArmed);
   }
 
   /** Port 0 is any free one. */
-  static async start(settings: Settings, port: number): Promise<ControlPage> {
-    const page = new ControlPage(settings);
+  static async start(settings: Settings, port: number, onArmed: () => Promise<unknown>): Promise<ControlPage> {
+    const page = new ControlPage(settings, onArmed);
     await once(page.server.listen(port, '127.0.0.1'), 'listening').catch((thrown: unknown) => {
       throw new GlasshandError('unavailable', `Port ${port} cannot be used (${errnoOf(thrown)})`, {
         hint: 'Choose another with --port, or leave that out.',

@@ -141,7 +141,7 @@ test('typing checks the focus again after a clipboard that could not be borrowed
   });
   const caller = { settings: { allowApp: [], denyApp: [] } } as unknown as Caller;
   const transaction = new InputTransaction(
-    await DesktopSession.open(desktop, 'background'),
+    await DesktopSession.open(desktop, new Guardian(), 'background'),
     caller,
     new AbortController().signal,
   );

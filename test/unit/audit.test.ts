@@ -20,9 +20,9 @@ test('the audit log is bounded, and keeps the newest entries', () => {
 
 test('a switch that cannot be read counts as stopped', () => {
   const masterSwitch = new MasterSwitch(folder);
-  expect(masterSwitch.state(Date.now()).armed).toBe(true);
+  expect(masterSwitch.state(masterSwitch.lastDisarm).armed).toBe(true);
   writeFileSync(join(folder, 'switch.json'), '{"armedUn');
-  expect(masterSwitch.state(Date.now())).toEqual({ armed: false, stopped: true });
+  expect(masterSwitch.state(masterSwitch.lastDisarm)).toEqual({ armed: false, stopped: true });
   masterSwitch.arm();
   expect(masterSwitch.state().armed).toBe(true);
 });

@@ -10,7 +10,7 @@ import { ElementTarget } from './element.js';
 import { OcrTarget } from './ocr.js';
 import type { Target } from './target.js';
 
-/** The last marked shot that this server made: on the call's own desktop, if it is bound to one. */
+/** The last marked shot that this client made: on the call's own desktop, if it is bound to one. */
 export function lastMarkedShot({ services, bound }: Call): MarkedShot | undefined {
   return bound === undefined ? [...services.lastMarked.values()].at(-1) : services.lastMarked.get(bound);
 }

@@ -30,7 +30,7 @@ export async function launch(
   }
   // Before it is looked for, so that what is denied is refused whether or not it is installed.
   checkLaunchable({ file: app, args, names: [app] }, { ...settings, allowApp: [] });
-  const command = await eyes.programs.resolve(app, args, request.cwd === undefined ? call.cwd : cwd);
+  const command = await eyes.programs.resolve(app, args, request.cwd === undefined ? call.cwd : cwd, call.env);
   const before = new Set((await eyes.windows.list()).map(({ hwnd }) => hwnd));
   const launched = await hands.launch(command, cwd);
   const { pid } = launched;

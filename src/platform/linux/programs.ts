@@ -25,18 +25,21 @@ const accessibilityOn = {
 /** Our own settings, what switches accessibility off, and what an Electron client leaves for the Node that it runs. */
 const withheld = /^(GLASSHAND_.*|NO_AT_BRIDGE|GTK_A11Y|ELECTRON_RUN_AS_NODE)$/;
 
+const ofDisplay = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR)$/;
+
 /** Handed down to whatever a launch starts, so that a program is recognised after it has daemonised. */
 const launchMark = 'LAUNCHED_BY_GLASSHAND';
 
 export class LinuxPrograms implements Programs {
-  /** `env` is the desktop's whole environment. */
+  /** `env` is the desktop's whole environment. The variables that `isDesktops` picks are never taken from a caller. */
   constructor(
     private readonly env: NodeJS.ProcessEnv,
     private readonly spawner: Spawner = spawnDetached,
+    private readonly isDesktops: (name: string) => boolean = (name) => ofDisplay.test(name),
   ) {}
 
-  resolve(app: string, args: string[], cwd: string): Promise<Command> {
-    return resolveCommand(app, args, cwd, this.env);
+  async resolve(app: string, args: string[], cwd: string, env?: NodeJS.ProcessEnv): Promise<Command> {
+    return { ...(await resolveCommand(app, args, cwd, this.environmentFor(env))), ...(env && { env }) };
   }
 
   async launch(command: Command, cwd: string): Promise<Launched> {
@@ -46,7 +49,7 @@ export class LinuxPrograms implements Programs {
       });
     }
     const mark = randomUUID();
-    const env = { ...programEnvironment(this.env), PWD: cwd, [launchMark]: mark };
+    const env = { ...programEnvironment(this.environmentFor(command.env)), PWD: cwd, [launchMark]: mark };
     const { pid, exited } = await this.spawner(forAnAgent(command), cwd, env);
     const cameOfIt = (other: number): boolean =>
       other === pid || statusOf(other)?.session === pid || environmentOf(other)[launchMark] === mark;
@@ -55,6 +58,15 @@ export class LinuxPrograms implements Programs {
 
   async ancestors(pid: number): Promise<number[]> {
     return ancestorsOf(pid);
+  }
+
+  /** Nothing stays of what this process merely inherited: it may have been started from another shell. */
+  private environmentFor(callers: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv {
+    if (!callers) return this.env;
+    const kept = Object.entries(this.env).filter(
+      ([name, value]) => this.isDesktops(name) || value !== process.env[name],
+    );
+    return Object.fromEntries([...kept, ...Object.entries(callers).filter(([name]) => !this.isDesktops(name))]);
   }
 }
 

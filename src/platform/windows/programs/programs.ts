@@ -15,12 +15,12 @@ export class WindowsPrograms implements Programs {
     private readonly profiles?: string,
   ) {}
 
-  resolve(app: string, args: string[], cwd: string): Promise<Command> {
-    return this.main.run('resolve', app, args, cwd, { ...this.env });
+  async resolve(app: string, args: string[], cwd: string, env?: NodeJS.ProcessEnv): Promise<Command> {
+    return { ...(await this.main.run('resolve', app, args, cwd, { ...(env ?? this.env) })), ...(env && { env }) };
   }
 
   async launch(command: Command, cwd: string): Promise<Launched> {
-    const pid = await this.main.run('launch', this.withOptions(command), cwd, { ...this.env });
+    const pid = await this.main.run('launch', this.withOptions(command), cwd, { ...(command.env ?? this.env) });
     const exited = new Promise<number>((resolve) => this.waiting.set(pid, resolve));
     return { pid, exited, owns: (other) => this.main.run('owns', pid, other) };
   }

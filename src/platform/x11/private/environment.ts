@@ -19,6 +19,14 @@ const homes = [
   { variable: 'XDG_STATE_HOME', usual: '.local/state', own: 'state', shared: [] },
 ] as const;
 
+/** Whether a private desktop sets this variable, or keeps it from its programs. */
+export function isPrivateVariable(name: string): boolean {
+  return (
+    ofUsersSession.test(name) ||
+    /^(XDG_.*|DISPLAY|XAUTHORITY|TMPDIR|GDK_BACKEND|GTK_USE_PORTAL|GIO_USE_VFS)$/.test(name)
+  );
+}
+
 function usersHome({ variable, usual }: (typeof homes)[number], env: Env): string {
   return env[variable] || join(env.HOME ?? homedir(), usual);
 }

@@ -5,7 +5,7 @@ import type { Desktop } from '../../../desktop/desktop.js';
 import type { Size } from '../../../desktop/geometry.js';
 import { privateFolderPrefix } from '../../linux/display-servers.js';
 import { LinuxPrograms, type Spawner } from '../../linux/programs.js';
-import { secondInstance } from './environment.js';
+import { isPrivateVariable, secondInstance } from './environment.js';
 import type { DesktopGuardianApi } from './guardian.js';
 import { removeFolder } from './leftovers.js';
 import { requirePrograms } from './requirements.js';
@@ -35,7 +35,7 @@ export async function startPrivateDesktop(
       import('../desktop.js'),
     ]);
     const description = `private desktop on X11 display ${env.DISPLAY}`;
-    const programs = new LinuxPrograms(env, spawner);
+    const programs = new LinuxPrograms(env, spawner, isPrivateVariable);
     const desktop = await openX11Desktop({ env, guardian, key: `private-${id}`, description, programs });
     const disconnect = desktop.close.bind(desktop);
     // Both at once, as a frozen display would hold up the first.

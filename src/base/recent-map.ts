@@ -1,0 +1,13 @@
+/** A map that forgets the entry that was set longest ago once it has more than `most`. */
+export class RecentMap<Key, Value> extends Map<Key, Value> {
+  constructor(private readonly most: number) {
+    super();
+  }
+
+  override set(key: Key, value: Value): this {
+    this.delete(key);
+    super.set(key, value);
+    if (this.size > this.most) this.delete(this.keys().next().value!);
+    return this;
+  }
+}
