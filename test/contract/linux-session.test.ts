@@ -115,6 +115,17 @@ test('XWayland stands for its compositor, and a display started from within it d
   expect(nested.env.WAYLAND_DISPLAY).toBeUndefined();
 });
 
+test('a display that a compositor has reserved, and not yet started, stands for that compositor', async () => {
+  const session = { DISPLAY: ':0', WAYLAND_DISPLAY: 'wayland-1', XDG_RUNTIME_DIR: '/run/user/0' };
+  await listen('/run/user/0/wayland-1');
+  await Promise.all([listen('/tmp/.X11-unix/X0'), program(session)]);
+  // As wlroots does it, under a name that no list has.
+  const compositor = `exec 3>/run/user/0/wayland-1.lock; printf '%10d\\0' $$ >/tmp/.X0-lock; echo; sleep 600`;
+  await machine.start(['sh', '-c', compositor]);
+  for (const given of [{}, { DISPLAY: ':0' }, session])
+    expect(await find(given)).toMatchObject({ kind: 'wayland', env: session });
+});
+
 test("a container's display is not taken for ours of the same number", async () => {
   await xServer(':0');
   symlinkSync('/usr/bin/Xvfb', machine.outside('/tmp/Xwayland'));

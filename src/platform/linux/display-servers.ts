@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { basename, join } from 'node:path';
 import { within } from '../../base/wait.js';
-import { allPids, argumentsOf, environmentOf, executableName, ownerOf, parseVariables } from './proc.js';
+import { allPids, argumentsOf, environmentOf, executableName, openFiles, ownerOf, parseVariables } from './proc.js';
 
 /** Begins the name of a private desktop's folder. Its X server's command line shows it, which is how others know it. */
 export const privateFolderPrefix = 'glasshand-desktop-';
@@ -74,11 +74,15 @@ export function isPrivate(display: number, processes: OwnProcess[]): boolean {
 export function isXWayland(display: number, processes: OwnProcess[]): boolean {
   const [server] = xServerArguments(display, processes);
   if (server) return basename(server) === 'Xwayland';
-  // A compositor that starts XWayland on demand holds the display's lock in the meantime.
-  const holder = executableName(Number(textOf(`/tmp/.X${display}-lock`)));
-  return /^(Xwayland|gnome-shell|mutter|kwin_wayland.*|sway|weston|Hyprland|labwc|wayfire|river|niri|cosmic-comp)$/.test(
-    holder,
-  );
+  // A compositor that starts XWayland on demand holds the display's lock in the meantime. wlroots ends the pid with a NUL.
+  return isCompositor(parseInt(textOf(`/tmp/.X${display}-lock`)));
+}
+
+/** Each holds the lock of its Wayland socket. The names are for those that keep their open files from being seen. */
+function isCompositor(pid: number): boolean {
+  const known =
+    /^(Xwayland|gnome-shell|mutter|kwin_wayland.*|sway|weston|Hyprland|labwc|wayfire|river|niri|cosmic-comp)$/;
+  return known.test(executableName(pid)) || openFiles(pid).some((file) => /\/wayland-\d+\.lock$/.test(file));
 }
 
 /** A display manager runs the X server as root, so the socket alone does not say whose desktop it is. */
