@@ -12,9 +12,9 @@ const rectOf = ({ x, y, width, height }) => ({ x, y, w: width, h: height });
 function kindOf(window) {
   const { NORMAL, UTILITY, SPLASHSCREEN, DIALOG, MODAL_DIALOG, DESKTOP, DOCK } = Meta.WindowType;
   const type = window.get_window_type();
-  if ([DESKTOP, DOCK].includes(type)) return 'shell';
+  if ([DESKTOP, DOCK, SPLASHSCREEN].includes(type)) return 'shell';
   if ([DIALOG, MODAL_DIALOG].includes(type)) return 'dialog';
-  if (![NORMAL, UTILITY, SPLASHSCREEN].includes(type)) return 'popup';
+  if (![NORMAL, UTILITY].includes(type)) return 'popup';
   return window.get_transient_for() ? 'dialog' : 'normal';
 }
 

@@ -17,12 +17,14 @@ export interface Window {
 
 /** Anything at the top level of the desktop. */
 export interface TopLevel extends Window {
-  /** A `popup` is a menu, drop-down or tooltip; `shell` is a panel or the wallpaper. Neither is listed to the agent. */
+  /** A `popup` is a menu, drop-down or tooltip; `shell` is a panel, the wallpaper or a splash screen. Neither is listed to the agent. */
   kind: 'normal' | 'dialog' | 'popup' | 'shell';
   /** The window that this dialog or pop-up belongs to. */
   owner?: number;
   modal?: boolean;
   maximized?: boolean;
+  /** The system draws no title bar for it: it draws its own, or is a splash screen that does not say so. */
+  undecorated?: boolean;
   /** `rect` with the title bar and borders, where it leaves those out. */
   frame?: Rect;
   /** Other names of the program, for the app lists: the script that an interpreter runs, a window class, an app id. */
@@ -56,8 +58,13 @@ export function publicWindow({ hwnd, title, app, pid, rect, active, minimized }:
   return { hwnd, title, app, pid, rect, active, minimized };
 }
 
-export function isListed(window: TopLevel): boolean {
-  return window.kind === 'normal' || window.kind === 'dialog';
+/** Programs keep windows of a few pixels for their own use, such as to own a selection. */
+const largestHelper = 10;
+
+export function isListed({ kind, rect }: TopLevel): boolean {
+  // A window whose place is unknown has no size.
+  const isHelper = rect.w > 0 && Math.max(rect.w, rect.h) <= largestHelper;
+  return (kind === 'normal' || kind === 'dialog') && !isHelper;
 }
 
 /** `window` with its open menus, pop-ups and modal dialogs, topmost first. */

@@ -81,6 +81,7 @@ function describe(hwnd: number, active: number, scale: Scale): TopLevel {
     kind,
     owner,
     modal: kind === 'dialog' && owner !== undefined && !user32.IsWindowEnabled(owner),
+    undecorated: (hwnds.styleOf(hwnd) & C.WS_CAPTION) !== C.WS_CAPTION,
     maximized: user32.IsZoomed(hwnd) !== 0,
   };
 }

@@ -39,7 +39,10 @@ export class WindowList {
     this.reader = new WindowReader(x, extensions, atoms);
     this.watched = new Set(watchedProperties.map((name) => atoms[name]));
     x.onEvent((event) => {
-      if (this.outdates(event)) this.reading = undefined;
+      const changed = this.changedBy(event);
+      if (changed === undefined) return;
+      this.reader.forget(changed);
+      this.reading = undefined;
     });
     selectEvents(x, x.root, EventMask.StructureNotify | EventMask.SubstructureNotify | EventMask.PropertyChange);
   }
@@ -98,8 +101,10 @@ export class WindowList {
     return scene;
   }
 
-  private outdates({ code, bytes }: XEvent): boolean {
-    return code === EventCode.PropertyNotify ? this.watched.has(bytes.readUInt32LE(8)) : structureEvents.includes(code);
+  /** The window whose reading this event outdates. */
+  private changedBy({ code, bytes }: XEvent): number | undefined {
+    if (code !== EventCode.PropertyNotify) return structureEvents.includes(code) ? bytes.readUInt32LE(8) : undefined;
+    return this.watched.has(bytes.readUInt32LE(8)) ? bytes.readUInt32LE(4) : undefined;
   }
 }
 

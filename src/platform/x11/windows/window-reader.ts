@@ -24,7 +24,7 @@ export const otherAtoms = [
   '_NET_WM_STATE_MAXIMIZED_VERT', '_NET_WM_STATE_MAXIMIZED_HORZ', '_NET_WM_WINDOW_TYPE_NORMAL',
   '_NET_WM_WINDOW_TYPE_DIALOG', '_NET_WM_WINDOW_TYPE_DOCK', '_NET_WM_WINDOW_TYPE_DESKTOP',
   '_NET_WM_WINDOW_TYPE_POPUP_MENU', '_NET_WM_WINDOW_TYPE_DROPDOWN_MENU', '_NET_WM_WINDOW_TYPE_COMBO',
-  '_NET_WM_WINDOW_TYPE_TOOLTIP', '_NET_WM_WINDOW_TYPE_NOTIFICATION',
+  '_NET_WM_WINDOW_TYPE_TOOLTIP', '_NET_WM_WINDOW_TYPE_NOTIFICATION', '_NET_WM_WINDOW_TYPE_SPLASH',
 ] as const;
 
 export type Atoms = Record<(typeof watchedProperties)[number] | (typeof otherAtoms)[number], number>;
@@ -60,10 +60,25 @@ export interface Scene {
 }
 
 const staticGravity = 10;
+const leastTitleBar = 8;
 const everyWorkspace = 0xffffffff;
 
-/** Reads the top-level windows afresh, in a few round trips however many there are, and subscribes to their changes. */
+/** One child of the root as it was read, and what of the root's state that reading depended on. */
+interface Reading {
+  given: string;
+  window: Promise<XWindow | undefined>;
+}
+
+/**
+ * Reads the top-level windows, and subscribes to their changes. It asks again only about those that it was told to
+ * `forget`, so that a change to one window costs the same among 200 as among 20.
+ */
 export class WindowReader {
+  /** By frame. */
+  private readonly readings = new Map<number, Reading>();
+  /** By client. */
+  private readonly frames = new Map<number, number>();
+
   constructor(
     private readonly x: XConnection,
     private readonly extensions: Extensions,
@@ -79,13 +94,21 @@ export class WindowReader {
       getWords(x, x.root, atoms._NET_CURRENT_DESKTOP),
       this.hasManager(),
     ]);
-    const clients = new Map<number | undefined, number>();
-    if (managed) await Promise.all(listed.map(async (client) => clients.set(await this.frameOf(client), client)));
     const stack = readWords(tree, 32).reverse();
+    const stacked = new Set(stack);
+    const clients = await this.clientsByFrame(managed ? listed : [], stacked);
+    for (const frame of this.readings.keys()) if (!stacked.has(frame)) this.readings.delete(frame);
     const windows = await Promise.all(
-      stack.map((frame) => this.readWindow(frame, clients.get(frame), managed, workspace).catch(ifGone)),
+      stack.map((frame) => this.reading(frame, clients.get(frame), managed, workspace)),
     );
     return { root: readRect(geometry, 12), managed, windows: windows.filter((window) => window !== undefined) };
+  }
+
+  /** `window` is a frame or a client. */
+  forget(window: number): void {
+    this.readings.delete(this.frames.get(window) ?? window);
+    this.readings.delete(window);
+    this.frames.delete(window);
   }
 
   /** The child of the root that is `window` or holds it. */
@@ -93,6 +116,30 @@ export class WindowReader {
     const parent = (await this.x.request(Op.QueryTree, 0, words(window)).catch(ifGone))?.readUInt32LE(12);
     if (!parent) return undefined;
     return parent === this.x.root ? window : this.frameOf(parent);
+  }
+
+  private async clientsByFrame(listed: number[], stacked: Set<number>): Promise<Map<number, number>> {
+    const { frames } = this;
+    const wanted = new Set(listed);
+    for (const [client, frame] of frames) if (!wanted.has(client) || !stacked.has(frame)) this.forget(client);
+    const entryOf = async (client: number): Promise<[number, number]> => {
+      if (!frames.has(client)) frames.set(client, (await this.frameOf(client)) ?? 0);
+      return [frames.get(client)!, client];
+    };
+    return new Map(await Promise.all(listed.map(entryOf)));
+  }
+
+  private reading(...args: Parameters<WindowReader['readWindow']>): Reading['window'] {
+    const [frame] = args;
+    const given = args.join();
+    const known = this.readings.get(frame);
+    if (known?.given === given) return known.window;
+    const window = this.readWindow(...args).catch((thrown: unknown) => {
+      this.readings.delete(frame);
+      return ifGone(thrown);
+    });
+    this.readings.set(frame, { given, window });
+    return window;
   }
 
   /** A window manager that has died leaves its properties on the root, but not the window that they name. */
@@ -147,6 +194,8 @@ export class WindowReader {
       maximized: [atoms._NET_WM_STATE_MAXIMIZED_VERT, atoms._NET_WM_STATE_MAXIMIZED_HORZ].every((atom) =>
         state.includes(atom),
       ),
+      undecorated:
+        managed && !state.includes(atoms._NET_WM_STATE_FULLSCREEN) && client.rect.y - frame.rect.y < leastTitleBar,
       aliases: [...new Set([...aliases, ...classes])],
       ...(hasOwner && { owner }),
       ...(hwnd !== frameId && { frame: withoutShadow(frame.rect, shadow) }),
@@ -162,6 +211,7 @@ export class WindowReader {
       [atoms._NET_WM_WINDOW_TYPE_DOCK, 'shell'],
       [atoms._NET_WM_WINDOW_TYPE_DESKTOP, 'shell'],
       [atoms._NET_WM_WINDOW_TYPE_NOTIFICATION, 'shell'],
+      [atoms._NET_WM_WINDOW_TYPE_SPLASH, 'shell'],
       [atoms._NET_WM_WINDOW_TYPE_POPUP_MENU, 'popup'],
       [atoms._NET_WM_WINDOW_TYPE_DROPDOWN_MENU, 'popup'],
       [atoms._NET_WM_WINDOW_TYPE_COMBO, 'popup'],
