@@ -19,11 +19,15 @@ const preferences = {
   'toolkit.legacyUserProfileCustomizations.stylesheets': true,
 };
 
+/** The content of a profile's `user.js`. */
+export const firefoxPreferences = Object.entries(preferences)
+  .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`)
+  .join('');
+
 /** Shows a page on loopback in a Firefox with a fresh profile and no toolbars. */
 export function startFirefox(display: Display, url: string, scale: number) {
   const profile = mkdtempSync(join(display.folder, 'firefox-'));
-  const lines = Object.entries(preferences).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
-  writeFileSync(join(profile, 'user.js'), lines.join(''));
+  writeFileSync(join(profile, 'user.js'), firefoxPreferences);
   mkdirSync(join(profile, 'chrome'));
   writeFileSync(join(profile, 'chrome/userChrome.css'), '#navigator-toolbox { visibility: collapse; }');
   const flags = ['--no-remote', '--offline', '--profile', profile, '--width', '520', '--height', '440'];
