@@ -23,6 +23,31 @@ export async function commitText(Main, hwnd, text) {
   await new Promise((resolve) => GLib.idle_add(GLib.PRIORITY_DEFAULT_IDLE + 1, () => void resolve()));
 }
 
+/** Longer than a key can be held. A client that has not renewed its bypass by then is suspended. */
+const bypassMs = 15_000;
+
+/** Gives keys straight to the focused program. The shell's input method hands none to IBus while it has no source. */
+export class InputMethodBypass {
+  constructor(shell) {
+    this.shell = shell;
+  }
+
+  start() {
+    const { inputMethod } = this.shell.Main;
+    if (!('_currentSource' in inputMethod)) throw new Refusal('unsupported', 'The input method cannot be bypassed');
+    this.stop();
+    inputMethod._currentSource = null;
+    this.lapse = GLib.timeout_add(GLib.PRIORITY_DEFAULT, bypassMs, () => (this.stop(), GLib.SOURCE_CONTINUE));
+  }
+
+  stop() {
+    if (!this.lapse) return;
+    GLib.source_remove(this.lapse);
+    this.lapse = 0;
+    this.shell.Main.inputMethod._currentSource = this.shell.getInputSourceManager().currentSource;
+  }
+}
+
 /** A client that has not asked for this long is no longer acting. */
 const interestMs = 15_000;
 

@@ -2,7 +2,7 @@ import Gio from 'gi://Gio';
 import GLib from 'gi://GLib';
 import { clipboardFormats, readClipboard, writeClipboard } from './clipboard.js';
 import { ChordWatch } from './chords.js';
-import { commitText, DeviceWatch, keyboardState } from './input.js';
+import { commitText, DeviceWatch, InputMethodBypass, keyboardState } from './input.js';
 import { Pins } from './pins.js';
 import { Refusal } from './refusal.js';
 import { activate, capture, change, listWindows } from './windows.js';
@@ -50,7 +50,7 @@ export class Service {
     this.pins.destroy();
   }
 
-  methods(chords, devices) {
+  methods(chords, devices, bypass) {
     const { shell, pins } = this;
     // Whatever reads content or acts works only while the user shares the screen, and so sees GNOME's indicator.
     const shared =
@@ -67,6 +67,7 @@ export class Service {
         watchChord: (accelerator) => chords.add(accelerator),
         removePin: (key) => pins.remove(key),
         keyboard: shared(() => keyboardState(shell)),
+        bypassInputMethod: (on) => (on ? shared(() => bypass.start())() : bypass.stop()),
         watchDevices: shared(() => devices.restart()),
         devices: () => (this.shares.size > 0 ? devices.list() : []),
         activate: shared((hwnd) => activate(shell.Main, hwnd)),
@@ -86,7 +87,8 @@ export class Service {
     const send = (message) => (writing = writing.then(() => this.write(connection, message)).catch(() => {}));
     const devices = new DeviceWatch();
     const chords = new ChordWatch(this.shell.Main, (chord) => send({ chord }));
-    const methods = this.methods(chords, devices);
+    const bypass = new InputMethodBypass(this.shell);
+    const methods = this.methods(chords, devices, bypass);
     const lines = new Gio.DataInputStream({ base_stream: connection.get_input_stream(), buffer_size: 1 << 16 });
     try {
       for (;;) {
@@ -99,6 +101,7 @@ export class Service {
     }
     chords.destroy();
     devices.destroy();
+    bypass.stop();
     connection.get_socket().close();
   }
 

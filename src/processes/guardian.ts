@@ -7,6 +7,7 @@ import { within } from '../base/wait.js';
 /** The function for each kind of undo. Its code loads only when it is needed. */
 const undoers: Record<string, () => Promise<(undo: never) => Promise<void> | void>> = {
   'x11-input': async () => (await import('../platform/x11/input/pending-undo.js')).undoInput,
+  'input-method': async () => (await import('../platform/linux/input-methods/find.js')).resumeInputMethod,
   'wlroots-input': async () => (await import('../platform/wayland/wlroots/input.js')).releaseHeld,
   'sway-stop-key': async () => (await import('../platform/wayland/wlroots/sway.js')).unbindStopKeys,
   'windows-input': async () => (await import('../platform/windows/input/send-input.js')).releaseHeld,

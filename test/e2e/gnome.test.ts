@@ -11,6 +11,7 @@ import { PortalSession } from '../../src/platform/wayland/portal/session.js';
 import { Video } from '../../src/platform/wayland/portal/video.js';
 import { connect } from '../support/client.js';
 import { startGnome, type Gnome } from '../support/gnome.js';
+import { expectPinyin } from '../support/input-methods.js';
 import {
   anotherAgent,
   colourAt,
@@ -163,6 +164,23 @@ test('keys are right on a German layout with CapsLock on', async () => {
   await agent.call('type_text', { text, title: probe.title, observe: 'none' });
   await expect.poll(probe.text).toBe(text);
   expect(probe.received('key').map(({ key }) => key)).toContain('Z');
+});
+
+test('pinyin takes none of our keys, with or without the extension, and still takes the user’s', async () => {
+  const { desktop } = scene;
+  const probe = await focusedProbe(scene);
+  await useLayouts("[('ibus', 'libpinyin')]");
+  await expectPinyin(probe, desktop.user.press);
+  for (const extension of [true, false]) {
+    onTestFinished(() => desktop.enableExtension(true));
+    await desktop.enableExtension(extension);
+    const agent = await anotherAgent(scene);
+    await agent.call('mouse_move', { x: 1, y: 400, observe: 'none' });
+    await agent.call('type_text', { text: 'echo Hello, <you>\n', observe: 'none' });
+    await agent.call('press_key', { key: 'k', observe: 'none' });
+    await expect.poll(probe.text).toBe('echo Hello, <you>\nk');
+    await expectPinyin(probe, desktop.user.press);
+  }
 });
 
 test('what a program can get neither as keys nor as text is refused whole', async () => {

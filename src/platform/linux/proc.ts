@@ -97,6 +97,20 @@ export function statusOf(pid: number): ProcessStatus | undefined {
   };
 }
 
+function threadsOf(pid: number): string[] {
+  return orNothing(() => readdirSync(`/proc/${pid}/task`)) ?? [];
+}
+
+/** One letter for each of its threads, as in `ProcessStatus.state`. */
+export function threadStates(pid: number): string {
+  const stats = threadsOf(pid).map((thread) => procFile(pid, `task/${thread}/stat`));
+  return stats.map((stat) => stat.charAt(stat.lastIndexOf(')') + 2)).join('');
+}
+
+export function childrenOf(pid: number): number[] {
+  return threadsOf(pid).flatMap((thread) => procFile(pid, `task/${thread}/children`).match(/\d+/g)?.map(Number) ?? []);
+}
+
 export function parentOf(pid: number): number | undefined {
   return statusOf(pid)?.parent || undefined;
 }

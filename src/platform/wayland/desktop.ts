@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Guardian } from '../../base/guardian.js';
 import type { Desktop, Finding } from '../../desktop/desktop.js';
 import { atspiElements } from '../atspi/index.js';
+import { PausingInput } from '../linux/input-methods/pausing-input.js';
 import { LinuxPrograms } from '../linux/programs.js';
 import type { Display } from './backend.js';
 import { Outputs } from './outputs.js';
@@ -24,7 +25,9 @@ export async function openWaylandDesktop(
     wire.close();
     throw thrown;
   });
-  const { screens, windows, input, presence, clipboard, pins } = backend;
+  const { screens, windows, presence, clipboard, pins } = backend;
+  const key = `wayland-${createHash('sha256').update(socket).digest('hex').slice(0, 12)}`;
+  const input = new PausingInput({ input: backend.input, windows, env, guardian, key });
   const elements = atspiElements({
     env,
     windows,
@@ -34,7 +37,7 @@ export async function openWaylandDesktop(
     scaleAt: (area) => display.outputs.scaleAt(area),
   });
   return {
-    key: `wayland-${createHash('sha256').update(socket).digest('hex').slice(0, 12)}`,
+    key,
     description: `Wayland display ${basename(socket)} (${backend.name})`,
     get alive() {
       return wire.alive && backend.alive;
@@ -44,7 +47,7 @@ export async function openWaylandDesktop(
     locked: () => backend.locked(),
     diagnose: () => backend.diagnose(),
     async close() {
-      await Promise.all([elements.close(), backend.close()]);
+      await Promise.all([elements.close(), backend.close(), input.close()]);
       wire.close();
     },
   };

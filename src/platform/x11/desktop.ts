@@ -2,6 +2,7 @@ import type { Guardian } from '../../base/guardian.js';
 import type { Desktop } from '../../desktop/desktop.js';
 import type { Programs } from '../../desktop/programs.js';
 import { atspiElements } from '../atspi/index.js';
+import { PausingInput } from '../linux/input-methods/pausing-input.js';
 import { LinuxPrograms } from '../linux/programs.js';
 import { ScreenSaver } from '../linux/screen-saver.js';
 import type { XConnection } from './protocol/connection.js';
@@ -31,6 +32,13 @@ export async function openX11Desktop({ env, guardian, ...options }: X11Options):
   const presence = new X11Presence(display);
   const screens = new X11Screens(x, extensions, images);
   const windows = new X11Windows(display, key);
+  const input = new PausingInput({
+    input: new X11Input(display, presence, guardian, key),
+    windows,
+    env,
+    guardian,
+    key,
+  });
   const screenSaver = new ScreenSaver(env);
   const elements = atspiElements({ env, windows, screens, relative: false, announcedBus: () => announcedBus(x) });
   return {
@@ -42,13 +50,13 @@ export async function openX11Desktop({ env, guardian, ...options }: X11Options):
     screens,
     windows,
     elements,
-    input: new X11Input(display, presence, guardian, key),
+    input,
     presence,
     ...clipboardAndPins(x, env),
     programs: options.programs ?? new LinuxPrograms(env),
     locked: async () => (await Promise.all([showsLocker(display), screenSaver.isActive()])).includes(true),
     async close() {
-      await Promise.all([elements.close(), screenSaver.close()]);
+      await Promise.all([elements.close(), screenSaver.close(), input.close()]);
       await x.close();
     },
   };

@@ -21,6 +21,7 @@ interface Api {
   pointer(): [number, number];
   watchChord(accelerator: string): void;
   keyboard(): KeyboardState;
+  bypassInputMethod(on: boolean): void;
   watchDevices(): void;
   devices(): { keyboard: boolean; hardware: boolean }[];
   activate(hwnd: number): void;

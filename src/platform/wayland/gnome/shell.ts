@@ -1,6 +1,8 @@
-import { execFile } from 'node:child_process';
 import { GlasshandError, ignoring } from '../../../base/errors.js';
 import { busDaemon, type Connection } from '../../linux/dbus/connection.js';
+import { ownerOf } from '../../linux/dbus/owner.js';
+import { ibusName } from '../../linux/input-methods/ibus.js';
+import { childrenOf } from '../../linux/proc.js';
 import type { Display } from '../backend.js';
 import { DialogCheck } from '../dialogs.js';
 import { monotonicMs } from '../idle.js';
@@ -29,7 +31,7 @@ const stopKeyLimit =
   'The stop key is a GNOME shortcut. It is not heard on the lock screen, and may not be while a dialog or menu of the shell’s own is open.';
 
 /** `undefined` on another desktop. */
-export async function gnomeShell({ env, socket, frameTraits }: Display, bus: Connection): Promise<Shell | undefined> {
+export async function gnomeShell({ socket, frameTraits }: Display, bus: Connection): Promise<Shell | undefined> {
   const hasOwner = { ...busDaemon, member: 'NameHasOwner', signature: 's', body: [idleMonitor.destination] };
   if (!(await bus.call<[boolean]>(hasOwner))[0]) return undefined;
   const extension = new Extension(socket);
@@ -65,7 +67,11 @@ export async function gnomeShell({ env, socket, frameTraits }: Display, bus: Con
     screenLocked: () => screenSaverActive(bus, 'org.gnome.ScreenSaver', 'org.gnome.Shell'),
     showsPrompt: async () => (await extension.call('windows')).some(({ prompt }) => prompt),
     keyboard: () => extension.call('keyboard'),
-    hasInputMethod: async () => (await inputSources(env)).includes("'ibus'"),
+    bypassInputMethod: (on) => extension.call('bypassInputMethod', on),
+    async keyRelays() {
+      const [shell, ibus] = await Promise.all([ownerOf(bus, idleMonitor.destination), ownerOf(bus, ibusName)]);
+      return shell && ibus ? [shell, ibus, ...childrenOf(ibus)] : [];
+    },
     watchDevices: () => extension.call('watchDevices'),
     usedDevices: async () => (extension.connected ? extension.call('devices') : []),
     async inputForwarded() {
@@ -80,9 +86,4 @@ export async function gnomeShell({ env, socket, frameTraits }: Display, bus: Con
     },
     close: () => extension.close(),
   };
-}
-
-function inputSources(env: NodeJS.ProcessEnv): Promise<string> {
-  const args = ['get', 'org.gnome.desktop.input-sources', 'sources'];
-  return new Promise((resolve) => execFile('gsettings', args, { env, timeout: 3000 }, (_, out) => resolve(out)));
 }

@@ -1,15 +1,16 @@
 import { GlasshandError, ignoring } from '../../../base/errors.js';
-import { Lazy } from '../../../base/lazy.js';
 import { quote } from '../../../base/text.js';
 import { poll, sleep } from '../../../base/wait.js';
 import { contains, type Point } from '../../../desktop/geometry.js';
 import type { Button, Direction, Input, Pace } from '../../../desktop/input.js';
 import { chordText, isModifier, type Key } from '../../../desktop/keys.js';
+import { PressSpacing } from '../../linux/press-spacing.js';
 import type { Display } from '../backend.js';
 import { cameToRest, caughtUp } from '../catch-up.js';
 import { buttonCodes, keyCodes } from '../evdev.js';
 import type { Placed } from '../windows.js';
 import type { Consent } from './consent.js';
+import { KeyOrder } from './key-order.js';
 import { keyboardFromOutside, SeatWatch } from './keyboard.js';
 import { capsLock, type KeyboardState, type Stroke } from './layout.js';
 import type { PortalPresence } from './presence.js';
@@ -31,12 +32,14 @@ interface Parts extends Display {
 export class PortalInput implements Input {
   private session: PortalSession | undefined;
   private readonly seat: SeatWatch;
-  private readonly outside = new Lazy(() => keyboardFromOutside(this.parts.shell));
+  private readonly order: KeyOrder;
+  private readonly pressSpacing = new PressSpacing(() => this.parts.presence.arrived());
   private readonly buttons = new Set<number>();
   private readonly keys = new Map<string, Stroke>();
 
   constructor(private readonly parts: Parts) {
     this.seat = new SeatWatch(parts.wire);
+    this.order = new KeyOrder(parts.shell, parts.presence);
   }
 
   async begin(): Promise<void> {
@@ -47,7 +50,7 @@ export class PortalInput implements Input {
     if (!session.controls)
       throw consent.insufficient('The user shared the screen, but did not allow remote interaction');
     this.session = session;
-    await Promise.all([presence.begin(), this.outside.take()]);
+    await presence.begin();
     // They have just answered, and what the caller saw before that may be out of date.
     if (asking && (await presence.clock()).lastInput > asking.now) {
       presence.interrupt();
@@ -63,10 +66,15 @@ export class PortalInput implements Input {
     const [buttons, strokes] = [[...this.buttons], [...this.keys.values()]];
     this.buttons.clear();
     this.keys.clear();
-    if (!this.session || this.session.ended.aborted) return;
-    for (const code of buttons) await this.send('PointerButton', 'iu', code, 0);
-    for (const stroke of strokes.reverse()) await this.strike(stroke, false);
-    await this.parts.presence.arrived();
+    this.pressSpacing.reset();
+    try {
+      if (!this.session || this.session.ended.aborted) return;
+      for (const code of buttons) await this.send('PointerButton', 'iu', code, 0);
+      for (const stroke of strokes.reverse()) await this.strike(stroke, false);
+      await this.parts.presence.arrived();
+    } finally {
+      await this.order.end();
+    }
   }
 
   async move(point: Point): Promise<void> {
@@ -80,6 +88,7 @@ export class PortalInput implements Input {
 
   async button(button: Button, down: boolean): Promise<void> {
     const code = buttonCodes[button];
+    if (down) await this.pressSpacing.beforePress();
     if (down) this.buttons.add(code);
     await this.send('PointerButton', 'iu', code, Number(down));
     if (!down) this.buttons.delete(code);
@@ -97,18 +106,21 @@ export class PortalInput implements Input {
 
   async key(key: Key, down: boolean): Promise<void> {
     const name = chordText({ modifiers: [], key });
+    const isModifying = isModifier(key) || key === 'AltGraph' || key === 'CapsLock' || key === 'NumLock';
     if (!down) {
-      await this.strike(this.keys.get(name) ?? [], false);
+      await this.strike(this.keys.get(name) ?? [], false, isModifying);
       return void this.keys.delete(name);
     }
+    await this.order.prepare();
     const held = [...this.keys.values()].flat();
     const stroke = (await this.strokeOf(key)).filter((code) => !held.includes(code));
     this.keys.set(name, stroke);
-    await this.strike(stroke, true);
+    await this.strike(stroke, true, isModifying);
   }
 
   async type(text: string, pace: Pace): Promise<void> {
     const characters = [...text];
+    await this.order.prepare();
     const strokes = await this.strokesOf(characters);
     const window = await this.parts.focused();
     const exact = !strokes.includes(undefined);
@@ -122,6 +134,7 @@ export class PortalInput implements Input {
         await commit(window?.hwnd ?? 0, burst.join(''));
         pace.sent(burst.length);
       } else {
+        if (at > 0) await this.order.prepare();
         for (const stroke of strokes.slice(at, at + step)) {
           for (const down of [true, false]) await this.strike(stroke!, down);
           pace.sent(1);
@@ -133,6 +146,7 @@ export class PortalInput implements Input {
 
   async settle(): Promise<void> {
     await this.parts.presence.arrived();
+    await this.order.keysThrough();
     await caughtUp((await this.parts.focused())?.pid);
   }
 
@@ -145,7 +159,8 @@ export class PortalInput implements Input {
   /** Our devices appear with their first event. If they are the desktop's first, programs miss input until they have asked for it. */
   private async plugIn(): Promise<void> {
     await this.send('PointerMotion', 'dd', 0, 0);
-    for (const down of [true, false]) await this.strike([keyCodes.get('Shift')!], down);
+    // Not Shift, which alone switches an input method between its modes.
+    for (const down of [true, false]) await this.strike([keyCodes.get('Control')!], down);
     await poll(() => this.seat.hasDevices(), { timeoutMs: 3000, intervalMs: 5 });
     // Nothing tells when they have.
     await sleep(200);
@@ -154,7 +169,7 @@ export class PortalInput implements Input {
   }
 
   private async state(): Promise<KeyboardState> {
-    return (await this.parts.shell.keyboard?.().catch(ignoring('unsupported'))) ?? this.outside.get();
+    return (await this.parts.shell.keyboard?.().catch(ignoring('unsupported'))) ?? keyboardFromOutside(this.parts.env);
   }
 
   /** A field says that it takes text a moment after it has got the focus. */
@@ -166,7 +181,8 @@ export class PortalInput implements Input {
 
   private async strokesOf(characters: string[]): Promise<(Stroke | undefined)[]> {
     const [layout, state] = await Promise.all([this.seat.keymap(), this.state()]);
-    return characters.map((character) => (state.composing ? undefined : layout.strokeOf({ character }, state)));
+    const composing = state.composing && !this.order.bypassed;
+    return characters.map((character) => (composing ? undefined : layout.strokeOf({ character }, state)));
   }
 
   private async strokeOf(key: Key): Promise<Stroke> {
@@ -196,9 +212,12 @@ export class PortalInput implements Input {
     });
   }
 
-  private async strike(stroke: Stroke, down: boolean): Promise<void> {
-    for (const code of down ? stroke : stroke.toReversed())
+  /** All keys of a stroke but the last are modifiers. `isModifying` says that the last is one too. */
+  private async strike(stroke: Stroke, down: boolean, isModifying = false): Promise<void> {
+    for (const code of down ? stroke : stroke.toReversed()) {
+      await this.order.beforeKey({ modifies: isModifying || code !== stroke.at(-1) });
       await this.send('KeyboardKeycode', 'iu', code, Number(down));
+    }
   }
 
   private send(event: string, signature: string, ...values: number[]): Promise<void> {

@@ -1,9 +1,9 @@
 import { closeSync, existsSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { GlasshandError } from '../../../base/errors.js';
 import { poll } from '../../../base/wait.js';
+import { hasUnknownInputMethod } from '../../linux/input-methods/find.js';
 import type { Wire } from '../wire/connection.js';
 import { capsLock, Layout, numLock, type KeyboardState } from './layout.js';
-import type { Shell } from './shell.js';
 
 const [hasPointer, hasKeyboard] = [1, 2];
 
@@ -48,11 +48,11 @@ function isLit(light: string): boolean {
   return lights.some((name) => parseInt(readFileSync(`${folder}/${name}/brightness`, 'utf8')) > 0);
 }
 
-/** What can be told where the shell does not report the keyboard. An input method that is set up counts as switched on. */
-export async function keyboardFromOutside(shell: Shell): Promise<KeyboardState> {
+/** What can be told where the shell does not report the keyboard. */
+export function keyboardFromOutside(env: NodeJS.ProcessEnv): KeyboardState {
   return {
     locks: (isLit('capslock') ? capsLock : 0) | (isLit('numlock') ? numLock : 0),
-    composing: await shell.hasInputMethod(),
+    composing: hasUnknownInputMethod(env),
     takesText: false,
   };
 }

@@ -25,8 +25,10 @@ export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
   /** Whether a dialog of the shell's own is open, such as the one that asks for a password. */
   showsPrompt?(): Promise<boolean>;
   keyboard?(): Promise<KeyboardState>;
-  /** For when `keyboard` does not tell. */
-  hasInputMethod(): Promise<boolean>;
+  /** Gives keys straight to the focused program, and not to the input method first. It lapses after some seconds. */
+  bypassInputMethod?(on: boolean): Promise<void>;
+  /** The processes that keys pass through otherwise. None where the shell has no input method. */
+  keyRelays?(): Promise<number[]>;
   watchDevices?(): Promise<void>;
   /** Those that were used since `watchDevices`. */
   usedDevices?(): Promise<{ keyboard: boolean; hardware: boolean }[]>;

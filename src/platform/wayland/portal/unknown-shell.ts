@@ -7,7 +7,7 @@ import { screenSaverActive } from './session.js';
 import { limitsWithoutShell, worksWithoutShell, type Shell } from './shell.js';
 
 /** A desktop of which only the portals and the freedesktop.org interfaces are known. */
-export function unknownShell({ wire, env }: Display, bus: Connection): Shell {
+export function unknownShell({ wire }: Display, bus: Connection): Shell {
   const idle = new IdleWatch(wire);
   const refuse = async (): Promise<never> => {
     const message = 'This compositor tells other programs nothing of its windows or its pointer';
@@ -29,7 +29,6 @@ export function unknownShell({ wire, env }: Display, bus: Connection): Shell {
       pins: { show: refuse, remove: refuse },
     }),
     screenLocked: () => screenSaverActive(bus, 'org.freedesktop.ScreenSaver'),
-    hasInputMethod: async () => /@im=(?!none)/.test(env.XMODIFIERS ?? ''),
     diagnose: async () => ({
       check: 'windows',
       status: 'limited',

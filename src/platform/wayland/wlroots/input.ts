@@ -5,6 +5,8 @@ import { boundsOf, type Point } from '../../../desktop/geometry.js';
 import type { Button, Direction, Input, Pace } from '../../../desktop/input.js';
 import type { Key } from '../../../desktop/keys.js';
 import { isChromium, isTerminal } from '../../linux/clipboard/paste-targets.js';
+import { hasUnknownInputMethod } from '../../linux/input-methods/find.js';
+import { PressSpacing } from '../../linux/press-spacing.js';
 import type { Display } from '../backend.js';
 import { cameToRest, caughtUp } from '../catch-up.js';
 import { buttonCodes } from '../evdev.js';
@@ -46,6 +48,7 @@ export class WlrootsInput implements Input {
   readonly pointer = new Lazy(() => VirtualPointer.plugIn(this.parts.wire, () => this.rested()));
   private readonly keyboard = new Lazy(() => VirtualKeyboard.plugIn(this.parts.wire, () => this.rested()));
   private readonly buttons = new Set<number>();
+  private readonly pressSpacing = new PressSpacing(() => this.parts.wire.sync());
   private foreignAtBegin = 0;
   private moved: { point: Point; foreignInputs: number } | undefined;
 
@@ -66,6 +69,7 @@ export class WlrootsInput implements Input {
   }
 
   async end(): Promise<void> {
+    this.pressSpacing.reset();
     const keyboard = this.keyboard.peek();
     await this.parts.idle.own(() => {
       for (const code of this.buttons) this.pointer.peek()?.button(code, false);
@@ -85,6 +89,7 @@ export class WlrootsInput implements Input {
   async button(button: Button, down: boolean): Promise<void> {
     const pointer = await this.pointer.get();
     const code = buttonCodes[button];
+    if (down) await this.pressSpacing.beforePress();
     await withPointer(this.parts.socket, () => {
       if (down) this.buttons.add(code);
       else this.buttons.delete(code);
@@ -140,8 +145,8 @@ export class WlrootsInput implements Input {
   async prefersPaste(text: string): Promise<boolean> {
     const window = await this.parts.focused();
     if (!window || isTerminal(window)) return false;
-    const inputMethod = /@im=(?!none)/.test(this.parts.env.XMODIFIERS ?? '');
-    if (text.length >= pasteFrom || inputMethod || (await wouldLose(window, text))) return true;
+    if (text.length >= pasteFrom || hasUnknownInputMethod(this.parts.env) || (await wouldLose(window, text)))
+      return true;
     return window.xwayland && /[^ -~]/.test(text);
   }
 

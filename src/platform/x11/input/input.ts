@@ -4,6 +4,7 @@ import { poll } from '../../../base/wait.js';
 import type { Point } from '../../../desktop/geometry.js';
 import type { Button, Direction, Input, Pace } from '../../../desktop/input.js';
 import type { Key } from '../../../desktop/keys.js';
+import { PressSpacing } from '../../linux/press-spacing.js';
 import type { Display } from '../display.js';
 import { Keyboard } from './keyboard.js';
 import { HeldInput } from './held-input.js';
@@ -24,6 +25,7 @@ export class X11Input implements Input {
   private readonly xkb: Xkb;
   private readonly inject: Inject;
   private readonly heldInput: HeldInput;
+  private readonly pressSpacing = new PressSpacing(() => this.display.x.sync());
   private keyboard: Keyboard;
   /** What each physical button means, which a left-handed user has changed. */
   private buttonMap: number[] = [];
@@ -64,6 +66,7 @@ export class X11Input implements Input {
   }
 
   async end(): Promise<void> {
+    this.pressSpacing.reset();
     try {
       await this.heldInput.restore(async () => {
         await caughtUp(this.display, (await this.display.windows.current()).active, settleMs);
@@ -86,6 +89,7 @@ export class X11Input implements Input {
   }
 
   async button(button: Button, down: boolean): Promise<void> {
+    if (down) await this.pressSpacing.beforePress();
     this.clicked = true;
     this.heldInput.send([[down ? Fake.buttonDown : Fake.buttonUp, this.physical(buttons[button])]]);
   }

@@ -28,13 +28,13 @@ export async function prefersPaste(display: Display, keyboard: Keyboard, text: s
   return !keyboard.canLend || !active.answersPings || (await isChromium(active.top.pid));
 }
 
-/** An input method may turn letters into something else. IBus is left out: GNOME runs it for plain layouts too. */
+/** An input method may turn letters into something else. IBus and Fcitx are left out, since they get paused. */
 async function hasInputMethod({ x }: Display): Promise<boolean> {
   const servers = await getWords(x, x.root, await x.atom('XIM_SERVERS'));
   const running = await Promise.all(
     servers.map(async (server) => {
       const [name, owner] = await Promise.all([x.atomName(server), x.request(Op.GetSelectionOwner, 0, words(server))]);
-      return owner.readUInt32LE(8) !== 0 && name !== '@server=ibus';
+      return owner.readUInt32LE(8) !== 0 && !/^@server=(ibus|fcitx)/.test(name);
     }),
   );
   return running.includes(true);

@@ -1,0 +1,67 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { connect, type Agent } from '../support/client.js';
+import { startDisplay, type Display } from '../support/display.js';
+import { expectPinyin, inputMethods, typedByUser } from '../support/input-methods.js';
+import { openProbe, type Probe } from '../support/probe.js';
+
+function desktopWith(startInputMethod: (display: Display) => Promise<void>) {
+  const scene = {} as { display: Display; agent: Agent; probe: Probe };
+  const press = (key: string) => scene.display.run('xdotool', 'key', key);
+  beforeAll(async () => {
+    scene.display = await startDisplay({ size: '1280x800' });
+    await startInputMethod(scene.display);
+    scene.probe = await openProbe(scene.display);
+    scene.agent = await connect({ env: scene.display.env });
+    await expectPinyin(scene.probe, press);
+  });
+  afterAll(async () => {
+    await scene.agent?.close();
+    await scene.display?.stop();
+  });
+  const act = (tool: string, args: object) => scene.agent.call(tool, { title: 'probe', observe: 'none', ...args });
+  return { scene, press, act, userGets: () => typedByUser(scene.probe, press) };
+}
+
+describe.for(['ibus', 'fcitx'] as const)('with %s in Chinese mode', (name) => {
+  const { scene, press, act, userGets } = desktopWith((display) => inputMethods[name](display));
+
+  test('text and single keys arrive as asked, and the mode stays', async () => {
+    const text = 'echo Hello, world.\n你好 <42>';
+    await act('type_text', { text });
+    await act('press_key', { key: 'k', repeat: 2 });
+    await expect.poll(scene.probe.text).toBe(`${text}kk`);
+    expect(await userGets()).toBe('你');
+  });
+
+  test('the Latin mode that the user has switched to stays too', async () => {
+    await press('Shift_L');
+    onTestFinished(async () => void (await press('Shift_L')));
+    expect(await userGets()).toBe('ni ');
+    await act('type_text', { text: 'hao' });
+    await expect.poll(scene.probe.text).toBe('ni hao');
+    expect(await userGets()).toBe('ni ');
+  });
+
+  test('the mode comes back when the server is killed while it types', async () => {
+    await expectPinyin(scene.probe, press);
+    const doomed = await connect({ env: scene.display.env });
+    onTestFinished(doomed.close);
+    const typing = doomed.attempt('type_text', { title: 'probe', text: 'x'.repeat(2400) }).catch(() => 'killed');
+    await expect.poll(scene.probe.text, { interval: 1 }).toContain('xxx');
+    process.kill(doomed.pid, 'SIGKILL');
+    expect(await typing).toBe('killed');
+    await press('Escape');
+    await expectPinyin(scene.probe, press);
+  });
+});
+
+describe('with an Fcitx that has no plain keyboard to fall back on', () => {
+  const { scene, act, userGets } = desktopWith((display) => inputMethods.fcitx(display, ['pinyin']));
+
+  test('text is pasted, and a single letter is refused', async () => {
+    expect(await act('type_text', { text: 'hello world' })).toMatchObject({ route: 'clipboard' });
+    expect(await scene.agent.refusal('press_key', { title: 'probe', key: 'k' })).toMatchObject({ code: 'unsupported' });
+    await expect.poll(scene.probe.text).toBe('hello world');
+    expect(await userGets()).toBe('你');
+  });
+});
