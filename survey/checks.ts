@@ -46,7 +46,9 @@ export function findLabel(control: Element, { elements, lines }: Scene): { insid
   if (inside || !ownLabel.test(control.role)) return { inside };
   const accountedFor = (line: Line): boolean =>
     elements.some((other) => folded(other.name + (other.value ?? '')).includes(name) && holds(other, line));
-  return { elsewhere: lines.find((line) => labelOf(line.text) === name && !accountedFor(line)) };
+  // An icon at the end of a row is named after the row's text.
+  const isBeside = ({ rect }: Line): boolean => control.rect.w < rect.w && isLevel(control.rect, centerOf(rect));
+  return { elsewhere: lines.find((line) => labelOf(line.text) === name && !accountedFor(line) && !isBeside(line)) };
 }
 
 /** Whether a press at `point` is on the control. Where the label is drawn, that decides; otherwise `rect` has to. */

@@ -84,7 +84,7 @@ export const programs: Program[] = [
   { name: 'linguist', toolkit: 'Qt 6', command: ['/usr/lib/qt6/bin/linguist'], title: /Linguist/,
     menus: ['File', 'Validation', 'View'], dialogs: [dialog('File > Open', 'Open Translation Files')] },
   { name: 'cutemaze', toolkit: 'Qt 6', command: ['/usr/games/cutemaze'], title: /CuteMaze/,
-    menus: ['Game', 'View'], dialogs: [dialog('Game > Settings', 'Settings'), dialog('Game > New', 'New Game')] },
+    menus: ['Game', 'View'], dialogs: [dialog('Game > High Scores', 'High Scores'), dialog('Game > New', 'New Game')] },
 
   { name: 'chromium', toolkit: 'Chromium', title: /Chromium/,
     command: ['chromium', '--no-sandbox', '--test-type', '--disable-gpu', '--no-first-run', '--password-store=basic', 'garden/order.html'],

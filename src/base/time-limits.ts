@@ -9,6 +9,8 @@ export const timeLimits = {
   windowPlace: 1000,
   /** A launcher that has ended may have left a child, or asked a running instance, to open the window. */
   windowAfterExit: 2500,
+  /** For a program's own window to follow one that looks like a splash screen. */
+  splashScreen: 6000,
 
   // Reaching a target
   /** For an element that keeps moving. */

@@ -9,10 +9,17 @@ export interface Command {
   env?: NodeJS.ProcessEnv;
 }
 
+export interface Exit {
+  /** 128 and up for a signal. */
+  code: number;
+  /** The end of what it wrote there, where the system can keep that. */
+  stderr?: string;
+}
+
 export interface Launched {
   pid: number;
-  /** Resolves when that process ends, with its exit code (128 and up for a signal). */
-  exited: Promise<number>;
+  /** Resolves when that process ends. */
+  exited: Promise<Exit>;
   /** Whether that process came of this launch. */
   owns(pid: number): Promise<boolean>;
 }
@@ -20,7 +27,7 @@ export interface Launched {
 export interface Programs {
   /** Finds a command, a path or an installed program's name. Throws `not_found`, with `candidates`. */
   resolve(app: string, args: string[], cwd: string, env?: NodeJS.ProcessEnv): Promise<Command>;
-  /** Starts it without a shell, on this desktop, with its accessibility on and its output going nowhere. */
+  /** Starts it without a shell, on this desktop, with its accessibility on and no output that depends on this process. */
   launch(command: Command, cwd: string): Promise<Launched>;
   /** The parent of `pid`, then that one's parent, and so on. */
   ancestors(pid: number): Promise<number[]>;

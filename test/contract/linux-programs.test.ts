@@ -67,7 +67,7 @@ test('what cannot be run says why', async () => {
 });
 
 test('a program has its accessibility on, and none of our settings', async () => {
-  expect(await (await launch('sh', '-c', 'env > env.txt; exit 3')).exited).toBe(3);
+  expect(await (await launch('sh', '-c', 'env > env.txt; exit 3')).exited).toMatchObject({ code: 3 });
   const seen = parseVariables(readFileSync(join(home, 'env.txt'), 'utf8').split('\n'));
   expect(seen).toMatchObject({ ACCESSIBILITY_ENABLED: '1', QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1' });
   expect(Object.keys(seen).filter((name) => /^GLASSHAND|NO_AT_BRIDGE/.test(name))).toEqual([]);

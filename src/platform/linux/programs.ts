@@ -1,16 +1,13 @@
-import { spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
-import { constants } from 'node:os';
-import { GlasshandError, messageOf } from '../../base/errors.js';
+import { GlasshandError } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
 import type { Command, Launched, Programs } from '../../desktop/programs.js';
+import { bridgeVariables } from './bridges.js';
 import { resolveCommand } from './commands.js';
 import { ancestorsOf, environmentOf, statusOf } from './proc.js';
 import { programFamily, withOptions } from './program-families.js';
-
-export type Started = Pick<Launched, 'pid' | 'exited'>;
+import { spawnDetached, type Started } from './spawn.js';
 
 /** Starts a program as the leader of a new session. */
 export type Spawner = (command: Command, cwd: string, env: NodeJS.ProcessEnv) => Promise<Started>;
@@ -49,7 +46,8 @@ export class LinuxPrograms implements Programs {
       });
     }
     const mark = randomUUID();
-    const env = { ...programEnvironment(this.environmentFor(command.env)), PWD: cwd, [launchMark]: mark };
+    const usual = programEnvironment(this.environmentFor(command.env));
+    const env = { ...usual, ...bridgeVariables(command, usual), PWD: cwd, [launchMark]: mark };
     const { pid, exited } = await this.spawner(forAnAgent(command), cwd, env);
     const cameOfIt = (other: number): boolean =>
       other === pid || statusOf(other)?.session === pid || environmentOf(other)[launchMark] === mark;
@@ -84,27 +82,4 @@ function forAnAgent(command: Command): Command {
   if (family === 'libreoffice') return withOptions(command, '--nologo');
   const blink = family === 'chromium' || family === 'electron' || family === 'vscode';
   return blink ? withOptions(command, '--force-renderer-accessibility') : command;
-}
-
-/** The program is not tied to this process, and outlives it. */
-export async function spawnDetached(
-  { file, args }: Command,
-  cwd: string,
-  env: NodeJS.ProcessEnv,
-  onChild?: (child: ChildProcess) => void,
-): Promise<Started> {
-  try {
-    const child = spawn(file, args, { cwd, env, detached: true, stdio: 'ignore' });
-    onChild?.(child);
-    child.unref();
-    const exited = new Promise<number>((resolve) =>
-      child.once('exit', (code, signal) => resolve(code ?? 128 + constants.signals[signal!])),
-    );
-    await once(child, 'spawn');
-    return { pid: child.pid!, exited };
-  } catch (thrown) {
-    throw new GlasshandError('invalid_argument', `${quote(file)} could not be started: ${messageOf(thrown)}`, {
-      hint: 'Check that it runs from a terminal with these arguments.',
-    });
-  }
 }

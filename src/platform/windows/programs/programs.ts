@@ -21,7 +21,7 @@ export class WindowsPrograms implements Programs {
 
   async launch(command: Command, cwd: string): Promise<Launched> {
     const pid = await this.main.run('launch', this.withOptions(command), cwd, { ...(command.env ?? this.env) });
-    const exited = new Promise<number>((resolve) => this.waiting.set(pid, resolve));
+    const exited = new Promise<number>((resolve) => this.waiting.set(pid, resolve)).then((code) => ({ code }));
     return { pid, exited, owns: (other) => this.main.run('owns', pid, other) };
   }
 

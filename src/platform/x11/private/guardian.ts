@@ -3,9 +3,10 @@ import { mkdirSync } from 'node:fs';
 import { GlasshandError } from '../../../base/errors.js';
 import { within } from '../../../base/wait.js';
 import type { Size } from '../../../desktop/geometry.js';
-import type { Command } from '../../../desktop/programs.js';
+import type { Command, Exit } from '../../../desktop/programs.js';
 import { which } from '../../linux/commands.js';
-import { programEnvironment, spawnDetached } from '../../linux/programs.js';
+import { programEnvironment } from '../../linux/programs.js';
+import { spawnDetached } from '../../linux/spawn.js';
 import { prepareEnvironment } from './environment.js';
 import { removeFolder, SocketFiles } from './leftovers.js';
 import { freeDisplay, startServices } from './services.js';
@@ -17,7 +18,7 @@ export type DesktopGuardianApi = Pick<DesktopGuardian, 'start' | 'launch' | 'exi
 export class DesktopGuardian {
   private readonly subreaper = new Subreaper();
   private readonly sockets = new SocketFiles();
-  private readonly exits = new Map<number, Promise<number>>();
+  private readonly exits = new Map<number, Promise<Exit>>();
   private folder: string | undefined;
   private ending: Promise<void> | undefined;
 
@@ -41,7 +42,7 @@ export class DesktopGuardian {
     return pid;
   }
 
-  exitOf(pid: number): Promise<number> {
+  exitOf(pid: number): Promise<Exit> {
     return this.exits.get(pid)!.finally(() => this.exits.delete(pid));
   }
 

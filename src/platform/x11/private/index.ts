@@ -10,7 +10,7 @@ import type { DesktopGuardianApi } from './guardian.js';
 import { removeFolder } from './leftovers.js';
 import { requirePrograms } from './requirements.js';
 
-const killed = 137;
+const killed = { code: 137 };
 
 export async function startPrivateDesktop(
   size: Size,
