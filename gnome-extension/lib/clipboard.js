@@ -30,3 +30,41 @@ export function writeClipboard(format, base64) {
   const bytes = new GLib.Bytes(GLib.base64_decode(base64));
   St.Clipboard.get_default().set_content(St.ClipboardType.CLIPBOARD, format, bytes);
 }
+
+/** Which program filled each selection. Only the one that has the focus can. */
+export class Origins {
+  constructor() {
+    this.known = new Map();
+    this.selection = global.display.get_selection();
+    this.signal = this.selection.connect('owner-changed', (_, type, source) => this.note(type, source));
+  }
+
+  note(type, source) {
+    const before = this.known.get(type);
+    if (!source) return void this.known.set(type, { ...before, orphaned: true });
+    const shells = source instanceof Meta.SelectionSourceMemory;
+    // When a program quits, Mutter offers a copy of what it held, without the mark of a secret.
+    if (shells && before?.orphaned) return void this.known.set(type, { ...before, orphaned: false });
+    const window = shells ? null : global.display.focus_window;
+    const program = window && { pid: Math.max(0, window.get_pid()), appId: window.get_wm_class() ?? '' };
+    const formats = source.get_mimetypes();
+    this.known.set(type, { program, marked: formats.some((name) => secret.test(name)) });
+  }
+
+  of(name) {
+    const type = name === 'primary' ? Meta.SelectionType.SELECTION_PRIMARY : clipboard;
+    const formats = this.selection.get_mimetypes(type);
+    if (formats.length === 0) return { program: null, marked: false };
+    const { program, marked = formats.some((format) => secret.test(format)) } = this.known.get(type) ?? {};
+    return { program, marked };
+  }
+
+  /** For content of our own, which must not pass for Mutter's copy of the last. */
+  forget() {
+    this.known.delete(clipboard);
+  }
+
+  destroy() {
+    this.selection.disconnect(this.signal);
+  }
+}

@@ -1,11 +1,11 @@
 import Gio from 'gi://Gio';
 import GLib from 'gi://GLib';
-import { clipboardFormats, readClipboard, writeClipboard } from './clipboard.js';
+import { clipboardFormats, Origins, readClipboard, writeClipboard } from './clipboard.js';
 import { ChordWatch } from './chords.js';
 import { commitText, DeviceWatch, InputMethodBypass, keyboardState } from './input.js';
 import { Pins } from './pins.js';
 import { Refusal } from './refusal.js';
-import { activate, capture, change, listWindows } from './windows.js';
+import { activate, capture, change, listElsewhere, listWindows } from './windows.js';
 
 Gio._promisify(Gio.DataInputStream.prototype, 'read_line_async');
 Gio._promisify(Gio.OutputStream.prototype, 'write_bytes_async');
@@ -21,6 +21,7 @@ export class Service {
   constructor(shell) {
     this.shell = shell;
     this.pins = new Pins(shell.Main);
+    this.origins = new Origins();
     this.ending = new Gio.Cancellable();
     this.shares = new Set();
     this.remoteAccess = global.backend.get_remote_access_controller();
@@ -48,6 +49,7 @@ export class Service {
     this.ending.cancel();
     this.remoteAccess.disconnect(this.shareSignal);
     this.pins.destroy();
+    this.origins.destroy();
   }
 
   methods(chords, devices, bypass) {
@@ -63,6 +65,8 @@ export class Service {
       Object.entries({
         protocol: () => protocol,
         windows: () => [...pins.describe(), ...listWindows(shell.Main)],
+        elsewhere: listElsewhere,
+        origin: (selection) => this.origins.of(selection),
         pointer: () => global.get_pointer().slice(0, 2),
         watchChord: (accelerator) => chords.add(accelerator),
         removePin: (key) => pins.remove(key),
@@ -76,7 +80,10 @@ export class Service {
         commit: shared((hwnd, text) => commitText(shell.Main, hwnd, text)),
         clipboardFormats: shared(clipboardFormats),
         readClipboard: shared(readClipboard),
-        writeClipboard: shared(writeClipboard),
+        writeClipboard: shared((format, content) => {
+          this.origins.forget();
+          writeClipboard(format, content);
+        }),
         showPin: shared((...args) => pins.show(...args)),
       }),
     );

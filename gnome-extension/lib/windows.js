@@ -39,31 +39,44 @@ export function shellPart(hwnd, title, rect) {
   return { hwnd: 0x7f000000 + hwnd, title, appId: 'gnome-shell', pid: 0, rect, kind: 'shell', ...state };
 }
 
+function describe(window, grabbed) {
+  return {
+    hwnd: window.get_stable_sequence(),
+    title: window.get_title() ?? '',
+    appId: window.get_wm_class() ?? '',
+    pid: Math.max(0, window.get_pid()),
+    rect: rectOf(window.get_frame_rect()),
+    active: !grabbed && window === global.display.focus_window,
+    minimized: !window.showing_on_its_workspace(),
+    shown: window.showing_on_its_workspace(),
+    maximized: fills(window),
+    xwayland: window.get_client_type() === Meta.WindowClientType.X11,
+    kind: kindOf(window),
+    owner: window.get_transient_for()?.get_stable_sequence(),
+    modal: window.get_window_type() === Meta.WindowType.MODAL_DIALOG,
+  };
+}
+
+export function listElsewhere() {
+  const workspace = global.workspace_manager.get_active_workspace();
+  return stacked()
+    .filter((window) => !window.minimized && !window.located_on_workspace(workspace))
+    .map((window) => describe(window, true));
+}
+
 export function listWindows(Main) {
   // The overview, a system dialog or one of the shell's menus gets all input.
   const grabbed = Main.modalCount > 0;
   const workspace = global.workspace_manager.get_active_workspace();
   const windows = stacked()
     .filter((window) => window.minimized || window.located_on_workspace(workspace))
-    .map((window) => ({
-      hwnd: window.get_stable_sequence(),
-      title: window.get_title() ?? '',
-      appId: window.get_wm_class() ?? '',
-      pid: Math.max(0, window.get_pid()),
-      rect: rectOf(window.get_frame_rect()),
-      active: !grabbed && window === global.display.focus_window,
-      minimized: !window.showing_on_its_workspace(),
-      shown: window.showing_on_its_workspace(),
-      maximized: fills(window),
-      xwayland: window.get_client_type() === Meta.WindowClientType.X11,
-      kind: kindOf(window),
-      owner: window.get_transient_for()?.get_stable_sequence(),
-      modal: window.get_window_type() === Meta.WindowType.MODAL_DIALOG,
-    }))
+    .map((window) => describe(window, grabbed))
     .filter(({ rect }) => rect.w > 0 && rect.h > 0);
   if (grabbed) {
     const prompt = Main.actionMode === Shell.ActionMode.SYSTEM_MODAL;
-    return [{ ...shellPart(0, 'GNOME Shell', rectOf(global.stage)), active: true, prompt }, ...windows];
+    // Beside the overview, that is the Alt+Tab switcher, which has no mode of its own.
+    const showsPreviews = Main.overview.visible || Main.actionMode === Shell.ActionMode.NONE;
+    return [{ ...shellPart(0, 'GNOME Shell', rectOf(global.stage)), active: true, prompt, showsPreviews }, ...windows];
   }
   const { panelBox } = Main.layoutManager;
   return panelBox.visible ? [shellPart(1, 'Top bar', rectOf(panelBox)), ...windows] : windows;

@@ -7,6 +7,8 @@ export const timeLimits = {
   activation: 3000,
   windowState: 2500,
   windowPlace: 1000,
+  /** Always waited, where no event marks the end of the animation with which a denied window leaves. */
+  windowAnimation: 500,
   /** A launcher that has ended may have left a child, or asked a running instance, to open the window. */
   windowAfterExit: 2500,
   /** For a program's own window to follow one that looks like a splash screen. */
@@ -30,6 +32,8 @@ export const timeLimits = {
   hover: 300,
   /** Once a program has been slower than this to answer, the window at the point is looked up again. */
   freshAim: 20,
+  /** For a drag that was told to stop, to learn whether it would drop into a password field. */
+  stoppedDrop: 40,
 
   // Menus and drop-downs
   /** A menu is on screen a moment before its program reports it. */

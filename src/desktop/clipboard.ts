@@ -1,5 +1,6 @@
 import type { Point, Rect } from './geometry.js';
 import type { Pixels } from './screens.js';
+import type { ProgramNames } from './windows.js';
 
 export interface ClipboardContent {
   /** The system's own names for the formats on offer. */
@@ -11,7 +12,21 @@ export interface ClipboardContent {
   secret?: boolean;
 }
 
+/** `primary` is what was last selected, which the middle button pastes on Linux. */
+export type Selection = 'clipboard' | 'primary';
+
+/** Where a selection's content comes from. Finding that out reads none of it. */
+export interface Origin {
+  /** The program that put it there, under each of its names. None for an empty selection. */
+  programs: ProgramNames[] | 'unknown';
+  /** Whether a password manager marked it. The program that holds it may have to be asked. */
+  isMarked(): Promise<boolean>;
+}
+
+export const emptyOrigin: Origin = { programs: [], isMarked: async () => false };
+
 export interface Clipboard {
+  origin(selection: Selection): Promise<Origin>;
   read(): Promise<ClipboardContent>;
   /** What is written stays after this process has ended. */
   write(content: { text: string } | { png: Buffer }): Promise<void>;

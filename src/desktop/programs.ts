@@ -24,6 +24,12 @@ export interface Launched {
   owns(pid: number): Promise<boolean>;
 }
 
+/**
+ * What a terminal does with typed text. `password`: a line is read with echo off. `perhaps-password`: so it is in one of
+ * several tabs or panes. `unknown`: a program such as ssh takes each key, and may be reading anything.
+ */
+export type TerminalInput = 'shown' | 'password' | 'perhaps-password' | 'unknown';
+
 export interface Programs {
   /** Finds a command, a path or an installed program's name. Throws `not_found`, with `candidates`. */
   resolve(app: string, args: string[], cwd: string, env?: NodeJS.ProcessEnv): Promise<Command>;
@@ -31,4 +37,6 @@ export interface Programs {
   launch(command: Command, cwd: string): Promise<Launched>;
   /** The parent of `pid`, then that one's parent, and so on. */
   ancestors(pid: number): Promise<number[]>;
+  /** `undefined` for a program that runs no terminal. With `settle`, it first waits for what was typed to be taken in. */
+  terminalInput?(window: { pid: number; hwnd: number }, settle: boolean): Promise<TerminalInput | undefined>;
 }

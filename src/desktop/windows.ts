@@ -13,6 +13,7 @@ export interface Window {
   rect: Rect;
   active: boolean;
   minimized: boolean;
+  otherWorkspace?: true;
 }
 
 /** Anything at the top level of the desktop. */
@@ -29,6 +30,21 @@ export interface TopLevel extends Window {
   frame?: Rect;
   /** Other names of the program, for the app lists: the script that an interpreter runs, a window class, an app id. */
   aliases?: string[];
+  /** It draws pictures of other windows, as an overview or a window switcher does. */
+  showsPreviews?: boolean;
+}
+
+/** What the app lists know a program by. */
+export type ProgramNames = Pick<TopLevel, 'app' | 'aliases'>;
+
+export type WindowFilter = (window: TopLevel, all: readonly TopLevel[]) => boolean;
+
+/** Parts of the screen that may show a window where it no longer is. */
+export interface Leftovers {
+  /** `hwnd` is the window that has not repainted there. */
+  areas: { rect: Rect; hwnd?: number }[];
+  /** Those that have come about since. */
+  since(): Promise<Rect[]>;
 }
 
 export type WindowChange =
@@ -40,6 +56,12 @@ export type WindowChange =
 export interface Windows {
   /** Those on the current workspace and the minimized ones, of every kind, topmost first. Never stale. */
   list(): Promise<TopLevel[]>;
+  /** Those on other workspaces. Of the methods below, only `activate` takes one. */
+  elsewhere?(): Promise<TopLevel[]>;
+  /** Of the windows that `isSought` picks. It waits briefly for them to go. Absent where the system does not tell. */
+  leftovers?(isSought: WindowFilter): Promise<Leftovers>;
+  /** Open menus are not always in `list`. */
+  readonly hidesPopups?: boolean;
   /** Throws `unsupported` where the system hides its windows. `list` then has one stand-in, for whatever has the focus. */
   requireListing?(): Promise<void>;
   /** The window that keys go to. It is asked between bursts of typing, so it has to be quick. */
@@ -54,8 +76,8 @@ export interface Windows {
   change(hwnd: number, change: WindowChange): Promise<void>;
 }
 
-export function publicWindow({ hwnd, title, app, pid, rect, active, minimized }: Window): Window {
-  return { hwnd, title, app, pid, rect, active, minimized };
+export function publicWindow({ hwnd, title, app, pid, rect, active, minimized, otherWorkspace }: Window): Window {
+  return { hwnd, title, app, pid, rect, active, minimized, ...(otherWorkspace && { otherWorkspace }) };
 }
 
 /** Programs keep windows of a few pixels for their own use, such as to own a selection. */
@@ -81,4 +103,10 @@ export function familyOf<Listed extends TopLevel>(window: TopLevel, all: readonl
     for (const other of all) if (belongs(other)) family.add(other.hwnd);
   }
   return all.filter((other) => family.has(other.hwnd));
+}
+
+/** Those of every workspace, the current one's first. */
+export async function everyWindow(windows: Windows): Promise<TopLevel[]> {
+  const [here, elsewhere = []] = await Promise.all([windows.list(), windows.elsewhere?.()]);
+  return [...here, ...elsewhere];
 }

@@ -3,7 +3,7 @@ import { GlasshandError } from '../base/errors.js';
 import { isFolder } from '../base/folders.js';
 import { quote } from '../base/text.js';
 import type { Command } from '../desktop/programs.js';
-import type { TopLevel } from '../desktop/windows.js';
+import type { ProgramNames, TopLevel } from '../desktop/windows.js';
 import type { Settings } from '../settings/settings.js';
 
 /** No input goes to a window that has this in its title, so that an agent cannot arm itself. */
@@ -27,8 +27,12 @@ function plain(name: string): string {
     .replace(/\.(exe|bin)$/, '');
 }
 
-function namesOf(window: TopLevel): string[] {
+function namesOf(window: ProgramNames): string[] {
   return [window.app, ...(window.aliases ?? [])].map(plain);
+}
+
+export function isCalled(program: ProgramNames, pattern: RegExp): boolean {
+  return namesOf(program).some((name) => pattern.test(name));
 }
 
 function onList(names: string[], list: string[]): boolean {
@@ -63,9 +67,13 @@ export function withOwners(window: TopLevel, all: readonly TopLevel[]): TopLevel
   return [...line];
 }
 
+export function isHiddenProgram(program: ProgramNames, lists: AppLists): boolean {
+  return whyHidden(namesOf(program), lists) !== undefined;
+}
+
 /** Whether nothing of this window may be read: not its pixels, its elements or its title. Its owner is sought in `all`. */
 export function isHidden(window: TopLevel, lists: AppLists, all: readonly TopLevel[]): boolean {
-  return withOwners(window, all).some((each) => whyHidden(namesOf(each), lists) !== undefined);
+  return withOwners(window, all).some((each) => isHiddenProgram(each, lists));
 }
 
 export function checkReadable(window: TopLevel, lists: AppLists, all: readonly TopLevel[]): void {
@@ -75,8 +83,8 @@ export function checkReadable(window: TopLevel, lists: AppLists, all: readonly T
 /** What the window is, if it takes no input from an agent at all. */
 export function sensitiveKind(window: TopLevel): string | undefined {
   if (window.title.toLowerCase().includes(controlPageTitle)) return "glasshand's own control page";
-  if (namesOf(window).some((name) => prompts.test(name))) return 'an authentication prompt';
-  return namesOf(window).some((name) => lockScreens.test(name)) ? 'a lock screen' : undefined;
+  if (isCalled(window, prompts)) return 'an authentication prompt';
+  return isCalled(window, lockScreens) ? 'a lock screen' : undefined;
 }
 
 /** Without a window, the input would go to the bare desktop. */

@@ -31,6 +31,10 @@ export class DesktopSession {
   focusMayMoveAt = -Infinity;
   /** Set while our last click on a window was a right click. */
   contextMenu: { pid: number; at: number; onPassword: boolean } | undefined;
+  /** Whether a password field had the focus at our last click on a window, so that a menu opened by it acts on that field. */
+  menuOverPassword = false;
+  /** Whether a terminal may still be starting the command that our last Enter ended. */
+  enterPending = false;
   private queue = Promise.resolve();
   private readonly stopKeys = new Map<string, Lazy<void>>();
 

@@ -1,6 +1,6 @@
 // Everything that a tool reads of a desktop comes through here, with the app lists applied.
 import { GlasshandError } from '../base/errors.js';
-import type { Clipboard, Pins } from '../desktop/clipboard.js';
+import type { Pins } from '../desktop/clipboard.js';
 import type { Desktop } from '../desktop/desktop.js';
 import type { Elements, UiNode, UiTree } from '../desktop/elements.js';
 import type { Point, Rect } from '../desktop/geometry.js';
@@ -9,8 +9,9 @@ import type { Pixels, Screens, View } from '../desktop/screens.js';
 import { familyOf, type TopLevel } from '../desktop/windows.js';
 import { checkReadable, type AppLists } from './apps.js';
 import { focusIn, type Focus } from './passwords.js';
-import { captureRedacted } from './redaction.js';
+import { captureRedacted, captureWindowRedacted } from './redaction.js';
 import { applyAppLists, type SeenWindow } from './seen-window.js';
+import { readClipboard } from './selections.js';
 
 /** A desktop without the means to control it. Reading a denied program throws `app_denied`. */
 export interface Eyes {
@@ -20,6 +21,8 @@ export interface Eyes {
   };
   readonly windows: {
     list(): Promise<SeenWindow[]>;
+    /** Those on other workspaces. */
+    elsewhere(): Promise<SeenWindow[]>;
     /** Those of `windows` that have this very title, or else have it as a part in any case. */
     titled(windows: SeenWindow[], title: string): SeenWindow[];
     requireListing(): Promise<void>;
@@ -40,7 +43,7 @@ export interface Eyes {
     range(node: UiNode): ReturnType<Elements['range']>;
   };
   /** Handing the user a shot is no control. */
-  readonly clipboard: Pick<Clipboard, 'read'> & { writePicture(png: Buffer): Promise<void> };
+  readonly clipboard: { read(): ReturnType<typeof readClipboard>; writePicture(png: Buffer): Promise<void> };
   readonly pins: Pins;
   readonly programs: Pick<Programs, 'resolve'>;
 }
@@ -89,11 +92,12 @@ export function createEyes(desktop: Desktop, lists: AppLists): Eyes {
     },
     windows: {
       list,
+      elsewhere: async () => see((await windows.elsewhere?.()) ?? []),
       titled: (among, title) => titled(among, title, ({ hwnd }) => met.get(hwnd)?.title ?? ''),
       requireListing: async () => windows.requireListing?.(),
       active: async () => seeOne(await windows.active()),
       at: async (point) => seeOne(await windows.at(point)),
-      capture: async (window) => windows.capture((await readable(window)).hwnd),
+      capture: async (window) => captureWindowRedacted(desktop, lists, (await readable(window)).hwnd),
       checkReadable: async (window) => void (await readable(window)),
     },
     elements: {
@@ -113,7 +117,7 @@ export function createEyes(desktop: Desktop, lists: AppLists): Eyes {
       selection: (node) => readable(node).then(() => elements.selection(node.ref)),
       range: (node) => readable(node).then(() => elements.range(node.ref)),
     },
-    clipboard: { read: () => clipboard.read(), writePicture: (png) => clipboard.write({ png }) },
+    clipboard: { read: () => readClipboard(desktop, lists), writePicture: (png) => clipboard.write({ png }) },
     pins: desktop.pins,
     programs: { resolve: (...command) => programs.resolve(...command) },
   };

@@ -9,7 +9,7 @@ import { familyOf, isListed, type TopLevel, type WindowChange } from '../desktop
 import { checkLaunchable } from './apps.js';
 import type { InputTransaction } from './input-transaction.js';
 import { Keyboard, type KeyPress } from './keyboard.js';
-import { contextMenuIsOpen } from './pasting.js';
+import { contextMenuIsOpen } from './paste-guard.js';
 import { Pointer, type Aim, type Press, type Stroke } from './pointer.js';
 import { describeWindow, type SeenWindow } from './seen-window.js';
 import { checkFocusKept, checkTarget } from './window-checks.js';

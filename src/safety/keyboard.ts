@@ -6,12 +6,15 @@ import type { UiNode } from '../desktop/elements.js';
 import { chordText, type Chord } from '../desktop/keys.js';
 import type { TopLevel } from '../desktop/windows.js';
 import type { InputTransaction } from './input-transaction.js';
-import { focusIn, isPassword, passwordRefusal, type Focus } from './passwords.js';
-import { passwordMenuIsOpen } from './pasting.js';
+import { focusIn, inspectFocus, isPassword, passwordRefusal, type Focus } from './passwords.js';
+import { checkKey } from './paste-guard.js';
+import { whyWithheld } from './selections.js';
 import { checkTarget, focusChanged } from './window-checks.js';
 
 /** These leave a password field, so that a login page is no trap. */
 const harmless = ['Tab', 'Shift+Tab', 'Escape', 'Enter', 'NumpadEnter'];
+const harmlessInTerminal = [...harmless, 'Control+c', 'Control+d'];
+const tab: Chord = { modifiers: [], key: 'Tab' };
 
 export interface KeyPress {
   repeat?: number;
@@ -32,6 +35,8 @@ export class Keyboard {
   #field: UiNode | undefined;
   /** Whether the last thing done was a check that text may be typed. */
   #cleared = false;
+  /** Whether text has gone out since the start, or since the last Enter. */
+  #midLine = false;
 
   constructor(transaction: InputTransaction, window: TopLevel | undefined) {
     this.#transaction = transaction;
@@ -43,28 +48,25 @@ export class Keyboard {
     this.#field = field;
   }
 
-  /** Comes before any text: waits until the focus is known, and refuses a password field's own menu. */
-  async prepareForText(): Promise<void> {
-    await this.#awaitFocus();
-    if (await passwordMenuIsOpen(this.#transaction)) throw passwordRefusal();
+  /** Comes before any text: waits until the focus is known. */
+  prepareForText(): Promise<void> {
+    return this.#awaitFocus();
   }
 
   /** Where keys would go now. Throws if text may not be typed there, unless `evenPassword` is set. */
   async focus({ evenPassword = false } = {}): Promise<Focus> {
-    await this.#check(evenPassword);
+    await this.#check(evenPassword ? tab : undefined);
     this.#cleared = !evenPassword;
     return this.#focus;
   }
 
   async press(chord: Chord, { repeat = 1, holdMs = 0 }: KeyPress = {}): Promise<void> {
-    const mayTouchPassword = harmless.includes(chordText(chord));
-    if (!mayTouchPassword) await this.#awaitFocus();
+    if (!harmless.includes(chordText(chord))) await this.#awaitFocus();
     for (let presses = 0; presses < repeat; presses++, this.delivered++) {
       if (presses > 0) await this.settle();
-      if (chordText(chord) !== 'Escape' && (await passwordMenuIsOpen(this.#transaction))) throw passwordRefusal();
-      await this.#check(mayTouchPassword);
+      await this.#check(chord);
       // A key that is held repeats, into whatever has the focus by then.
-      await this.#tap(chord, () => this.#transaction.pause(holdMs, () => this.#check(mayTouchPassword)));
+      await this.#tap(chord, () => this.#transaction.pause(holdMs, () => this.#check(chord)));
       if (movesFocus(chord)) this.#transaction.session.focusMayMoveAt = performance.now();
     }
   }
@@ -76,7 +78,10 @@ export class Keyboard {
         await (this.#cleared ? this.#transaction.proceed() : this.#check());
         this.#cleared = false;
       },
-      sent: (count) => (this.delivered += count),
+      sent: (count) => {
+        this.delivered += count;
+        this.#midLine = true;
+      },
     });
   }
 
@@ -84,14 +89,16 @@ export class Keyboard {
   async tabOrEnter(character: string, last: boolean): Promise<void> {
     const { desktop, session, signal } = this.#transaction;
     await this.settle();
-    await this.#check(true);
+    const chord: Chord = character === '\t' ? tab : { modifiers: [], key: 'Enter' };
+    await this.#check(chord);
     const before = typeof this.#focus === 'object' && !last ? this.#focus : undefined;
     const caretIn = async ({ ref }: UiNode): Promise<number | undefined> =>
       (await desktop.elements.selection(ref).catch(ignoring('stale_element')))?.end;
     const caret = before && (await caretIn(before));
-    await this.#tap({ modifiers: [], key: character === '\t' ? 'Tab' : 'Enter' });
+    await this.#tap(chord);
     this.delivered += character.length;
     session.focusMayMoveAt = performance.now();
+    this.#midLine = false;
     if (last) return;
     await this.settle();
     if (!before) return this.#awaitFocus();
@@ -126,16 +133,18 @@ export class Keyboard {
   ): Promise<'pasted' | 'ignored' | 'unavailable'> {
     // Asking for the clipboard in vain can take seconds.
     this.#cleared = false;
+    const { desktop, caller } = this.#transaction;
+    // Put back by us, a denied program's copy would no longer be known as its own.
+    if (await whyWithheld(desktop, caller.settings, 'clipboard', 'brief')) return 'unavailable';
     let pressed = false;
     const press = async (): Promise<void> => {
-      await this.#check();
+      await this.#check(undefined, { lending: true });
       pressed = true;
       await this.#tap(chord);
       await this.settle();
       await arrival();
     };
-    const { clipboard } = this.#transaction.desktop;
-    const fetched = await clipboard.lend(text.replace(/\r\n?/g, '\n'), press).catch(ignoring('unsupported'));
+    const fetched = await desktop.clipboard.lend(text.replace(/\r\n?/g, '\n'), press).catch(ignoring('unsupported'));
     if (!pressed) return 'unavailable';
     if (!fetched) return 'ignored';
     this.pasted = true;
@@ -167,14 +176,22 @@ export class Keyboard {
     await sleep(leftMs, signal);
   }
 
-  async #check(mayTouchPassword = false): Promise<void> {
+  /** Before `chord`, or before text without one. While `lending`, what is on the clipboard is our own text. */
+  async #check(chord?: Chord, { lending = false } = {}): Promise<void> {
+    const { desktop, session } = this.#transaction;
     this.#cleared = false;
     const active = await this.#checkWindow();
     // A browser window can become the control page without losing focus.
     if (active?.title !== this.#window?.title) await checkTarget(this.#transaction, active);
-    this.#focus = await focusIn(this.#transaction.desktop, active);
-    if (this.#focus === 'unknown') this.inspected = false;
-    if (isPassword(this.#focus) && !mayTouchPassword) throw passwordRefusal();
+    const query = { afterEnter: session.enterPending, midLine: this.#midLine };
+    session.enterPending = false;
+    const { focus, password, checked } = await inspectFocus(desktop, active, query);
+    this.#focus = focus;
+    this.inspected &&= checked;
+    const allowed = password === 'terminal' ? harmlessInTerminal : harmless;
+    if (password && !(chord && allowed.includes(chordText(chord)))) throw passwordRefusal(password);
+    // Typing opens lists of suggestions, which are no menus, so text is checked only where a line begins.
+    if (!lending && (chord || !this.#midLine)) await checkKey(this.#transaction, active, focus, chord);
     if (this.#field && hasLeft(this.#field, this.#focus)) {
       throw new GlasshandError('focus_changed', 'The program moved the focus out of the field', {
         hint: 'Read the field. For a code that spreads over several boxes, use type_text.',
@@ -198,6 +215,9 @@ export class Keyboard {
     for (const each of keys) await input.key(each, true);
     await whileDown?.();
     for (const each of keys.reverse()) await input.key(each, false);
+    if (!/^((Numpad)?Enter|Control\+[jm])$/.test(chordText({ modifiers, key }))) return;
+    this.#transaction.session.enterPending = true;
+    this.#midLine = false;
   }
 }
 

@@ -1,14 +1,15 @@
 // The guard on the pointer: every move, press and turn of the wheel checks what lies at its point.
 import { GlasshandError } from '../base/errors.js';
 import { timeLimits } from '../base/time-limits.js';
-import { sleep } from '../base/wait.js';
+import { sleep, within } from '../base/wait.js';
 import type { UiNode } from '../desktop/elements.js';
-import { pathThrough, type Point } from '../desktop/geometry.js';
+import { contains, pathThrough, type Point } from '../desktop/geometry.js';
 import type { Button, Direction } from '../desktop/input.js';
 import type { Modifier } from '../desktop/keys.js';
 import { screenAt } from '../desktop/screens.js';
+import { isListed } from '../desktop/windows.js';
 import type { InputTransaction } from './input-transaction.js';
-import { checkClickPastesNoSecret } from './pasting.js';
+import { checkButton, checkDrop } from './paste-guard.js';
 import type { SeenWindow } from './seen-window.js';
 import { checkTarget } from './window-checks.js';
 
@@ -16,6 +17,8 @@ export interface Aim {
   point: Point;
   /** The element that is aimed at, if one is. */
   node?: UiNode;
+  /** The text that is aimed at, where that was read from pixels. */
+  label?: string;
   /** Runs under the input lock just before anything is sent, with the window that is there. It throws to call the press off. */
   verify?: (window: SeenWindow | undefined) => Promise<void> | void;
 }
@@ -49,7 +52,7 @@ export class Pointer {
     const { input } = transaction.desktop;
     const verify = async (window: SeenWindow | undefined): Promise<void> => {
       await aim.verify?.(window);
-      if (window) await checkClickPastesNoSecret(transaction, { ...aim, window, button });
+      if (window) await checkButton(transaction, { ...aim, window }, button);
       transaction.chosen = window;
     };
     return this.pointAt({ ...aim, verify }, modifiers, async () => {
@@ -65,32 +68,49 @@ export class Pointer {
   drag(from: Aim, to: Aim, { button = 'left', modifiers = [], durationMs = 300, via = [] }: Stroke): Promise<void> {
     const { transaction } = this;
     const { input } = transaction.desktop;
+    let source: SeenWindow | undefined;
     const verify = async (window: SeenWindow | undefined): Promise<void> => {
       await from.verify?.(window);
       const there = await this.windowAt(to.point);
       await to.verify?.(there);
+      if (there) await checkDrop(transaction, { ...to, window: there });
       const screens = await transaction.eyes.screens.list();
       for (const point of via) screenAt(screens, point);
-      transaction.chosen = window;
+      if (window) await checkButton(transaction, { ...from, window }, button);
+      transaction.chosen = source = window;
     };
     return this.pointAt({ ...from, verify }, modifiers, async () => {
       await input.button(button, true);
       // Programs tell a drag from a click by motion over time, so even a quick one takes several steps.
       const steps = pathThrough([from.point, ...via, to.point], Math.max(8, Math.round(durationMs / dragStepMs)));
+      const passed = [from.point];
       const start = performance.now();
-      for (const [delivered, point] of steps.entries()) {
-        try {
-          const due = start + (durationMs * (delivered + 1)) / steps.length;
+      try {
+        for (const point of steps) {
+          const due = start + (durationMs * passed.length) / steps.length;
           await sleep(Math.max(2, due - performance.now()), transaction.signal);
           await transaction.proceed();
-        } catch (thrown) {
-          throw GlasshandError.from(thrown).with({ delivered });
+          await input.move(point);
+          passed.push(point);
         }
-        await input.move(point);
+        // The program under the pointer has to accept the drop before the button comes up, and no event tells us of that.
+        await input.settle();
+        await sleep(5 * dragStepMs, transaction.signal);
+      } catch (thrown) {
+        // However the drag was stopped, its button comes up, and that is a drop.
+        const checking = this.checkRelease(passed.at(-1)!, button).then(
+          () => true,
+          () => false,
+        );
+        if (!(await within(timeLimits.stoppedDrop, checking, () => false)))
+          await this.callOff(source, from.point, modifiers);
+        throw GlasshandError.from(thrown).with({ delivered: passed.length - 1 });
       }
-      // The program under the pointer has to accept the drop before the button comes up, and no event tells us of that.
-      await input.settle();
-      await sleep(5 * dragStepMs, transaction.signal);
+      await this.checkRelease(to.point, button).catch(async (thrown: unknown) => {
+        await this.callOff(source, from.point, modifiers);
+        const { code, message, details } = GlasshandError.from(thrown);
+        throw new GlasshandError(code, `${message}. The drop was called off`, { ...details, delivered: steps.length });
+      });
       await input.button(button, false);
       transaction.session.focusMayMoveAt = performance.now();
     });
@@ -104,6 +124,36 @@ export class Pointer {
         await transaction.desktop.input.scroll(direction);
       }
     });
+  }
+
+  /** Whatever has come to lie at the point gets the drop, and a menu that the press opened takes the release as a choice. */
+  private async checkRelease(point: Point, button: Button): Promise<void> {
+    const { transaction } = this;
+    const top = await this.windowAt(point);
+    // The picture of what is being dragged is a pop-up too, and the drop goes to the window below it.
+    const isBelow = (window: SeenWindow): boolean =>
+      isListed(window) && !window.minimized && contains(window.frame ?? window.rect, point);
+    const window = top?.kind === 'popup' ? (await transaction.eyes.windows.list()).find(isBelow) : top;
+    if (window !== top) await checkTarget(transaction, window);
+    if (window) await checkDrop(transaction, { window, point });
+    if (top?.kind === 'popup') await checkButton(transaction, { window: top, point }, button);
+  }
+
+  /** Goes back to where the drag began, so that the release drops nothing. If that is covered now, Escape cancels it. */
+  private async callOff(source: SeenWindow | undefined, start: Point, modifiers: Modifier[]): Promise<void> {
+    const { input, windows } = this.transaction.desktop;
+    const retreat = async (): Promise<void> => {
+      // With Ctrl, a drop on the source would make a copy.
+      for (const modifier of modifiers.toReversed()) await input.key(modifier, false);
+      const there = await windows.at(start);
+      if (there?.hwnd !== source?.hwnd && there?.pid !== source?.pid)
+        for (const down of [true, false]) await input.key('Escape', down);
+      await input.move(start);
+      await input.settle();
+      await sleep(2 * dragStepMs);
+    };
+    // What stopped the drag is the error to report.
+    await retreat().catch(() => undefined);
   }
 
   /** Refuses a point on no screen, or in a window that may not be controlled. */

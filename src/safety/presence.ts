@@ -3,7 +3,7 @@ import type { Mode, Settings } from '../settings/settings.js';
 import { sensitiveKind } from './apps.js';
 import type { DesktopSession } from './desktop-session.js';
 import type { Gate } from './gate.js';
-import { focusIn, isPassword } from './passwords.js';
+import { inspectFocus } from './passwords.js';
 
 export interface PresenceState {
   canAct: boolean;
@@ -29,8 +29,9 @@ export async function presenceState(
     desktop.windows.active(),
     desktop.locked(),
   ]);
-  const focus = await focusIn(desktop, active).catch(() => 'unknown' as const);
-  const sensitiveFocus = locked || isPassword(focus) || (active !== undefined && sensitiveKind(active) !== undefined);
+  const inspection = await inspectFocus(desktop, active).catch(() => undefined);
+  const sensitiveFocus =
+    locked || !!inspection?.password || (active !== undefined && sensitiveKind(active) !== undefined);
   const userActive = idleMs < settings.presenceIdle;
   const blockedBy =
     gate.refusal('control')?.code ?? (sensitiveFocus ? 'sensitive_focus' : userActive ? 'user_active' : undefined);
@@ -43,7 +44,7 @@ export async function presenceState(
     userActive,
     idleMs,
     sensitiveFocus,
-    sensitiveCheck: focus === 'unknown' ? focus : undefined,
+    sensitiveCheck: inspection?.checked ? undefined : 'unknown',
     limits: limits.length > 0 ? limits : undefined,
   };
 }

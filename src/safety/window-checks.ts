@@ -1,6 +1,6 @@
 // The checks on the window that input would land in.
 import { GlasshandError } from '../base/errors.js';
-import { isListed, type TopLevel } from '../desktop/windows.js';
+import { everyWindow, isListed, type TopLevel } from '../desktop/windows.js';
 import { checkControllable, withOwners, type AppLists } from './apps.js';
 import type { Caller } from './caller.js';
 import type { DesktopSession, LastAction } from './desktop-session.js';
@@ -21,7 +21,7 @@ export async function checkTarget(transaction: InputTransaction, window: TopLeve
 
   const ancestors = await programs.ancestors(pid);
   if (!ancestors.includes(window.pid)) return;
-  const withWindows = new Set((await windows.list()).filter(isListed).map((other) => other.pid));
+  const withWindows = new Set((await everyWindow(windows)).filter(isListed).map((other) => other.pid));
   if (ancestors.find((ancestor) => withWindows.has(ancestor)) !== window.pid) return;
   const client = describeWindow(applyAppLists(window, settings, []));
   throw new GlasshandError('app_denied', `${client} belongs to the program that started glasshand`, {

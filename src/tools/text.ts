@@ -147,8 +147,8 @@ export const clipboardGet = defineTool({
   description: "Read the clipboard's text or picture.",
   input: { offset: integer(0, 2 ** 31 - 1).optional() },
   async run({ offset }, call) {
-    const { formats, text, picture: encoded, secret } = await call.eyes.clipboard.read();
-    const note = secret ? 'A password manager marked the content as secret, so it was not read.' : undefined;
+    const { formats, text, picture: encoded, withheld } = await call.eyes.clipboard.read();
+    const note = withheld && `${withheld}, so it was not read.`;
     const fitted = encoded && (await returnable(call, await decode(encoded)));
     return { text: text?.slice(offset).toWellFormed(), formats, note, [picture]: fitted };
   },

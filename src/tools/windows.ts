@@ -14,10 +14,10 @@ export const listVisibleWindows = defineTool({
   name: 'list_visible_windows',
   level: 'read',
   description: 'List the open windows, topmost first.',
-  input: { includeMinimized: boolean().default(false) },
-  async run({ includeMinimized }, { eyes }) {
+  input: { includeMinimized: boolean().default(false), allWorkspaces: boolean().default(false) },
+  async run({ includeMinimized, allWorkspaces }, { eyes }) {
     await eyes.windows.requireListing();
-    const all = await eyes.windows.list();
+    const all = [...(await eyes.windows.list()), ...(allWorkspaces ? await eyes.windows.elsewhere() : [])];
     const windows = all.filter((window) => isListed(window) && (includeMinimized || !window.minimized));
     return { windows: windows.map(shownWindow) };
   },
@@ -29,7 +29,7 @@ export const activateWindow = defineTool({
   description: 'Restore, raise and focus a window.',
   input: { ...windowQuery, observe },
   async run({ observe, ...query }, call) {
-    const target = await findWindow(call, query);
+    const target = await findWindow(call, query, { willActivate: true });
     return observing(call, observe, { where: target }, async () => {
       const focused = await call.hands.activate(target);
       const window = shownWindow((await windowNow(call, target.hwnd)) ?? focused);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import type { Clipboard } from '../../src/desktop/clipboard.js';
-import { XConnection } from '../../src/platform/x11/protocol/connection.js';
+import { openDisplay } from '../../src/platform/x11/display.js';
 import { clipboardAndPins } from '../../src/platform/x11/clipboard/ports.js';
 import { clipboardPeer, clipboardText, fetchClipboard, type ClipboardPeer } from '../support/clipboard.js';
 import { endGroup, startDisplay, type Display } from '../support/display.js';
@@ -15,7 +15,7 @@ let source: ClipboardPeer;
 
 beforeAll(async () => {
   display = await startDisplay({ size: '640x480' });
-  ({ clipboard } = clipboardAndPins(await XConnection.open(display.env), display.env));
+  ({ clipboard } = clipboardAndPins(await openDisplay(display.env)));
   [editor, source] = [clipboardPeer(display), clipboardPeer(display)];
   await editor.show('Editor');
 });
@@ -83,9 +83,9 @@ test('it comes back when the borrower is killed', async () => {
   await source.copy({ 'text/plain': 'before the kill' });
   const platform = join(import.meta.dirname, '../../src/platform/x11');
   const code = `
-    const { XConnection } = await import('${platform}/protocol/connection.ts');
+    const { openDisplay } = await import('${platform}/display.ts');
     const { clipboardAndPins } = await import('${platform}/clipboard/ports.ts');
-    const { clipboard } = clipboardAndPins(await XConnection.open(process.env), process.env);
+    const { clipboard } = clipboardAndPins(await openDisplay(process.env));
     await clipboard.lend('lent', () => new Promise(() => console.log('pasting')));`;
   const borrower = display.start(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', code], {
     stdio: 'pipe',

@@ -68,7 +68,7 @@ export class OcrTarget implements Target {
     if (this.aimed) this.found = await this.look();
     this.aimed = true;
     const { view, hit } = this.found;
-    return { point: hit.center, verify: () => checkStillThere(call, this.window, view, hit) };
+    return { point: hit.center, label: hit.label, verify: () => checkStillThere(call, this.window, view, hit) };
   }
 }
 

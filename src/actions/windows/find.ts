@@ -1,7 +1,7 @@
 import { GlasshandError } from '../../base/errors.js';
 import { quote, shorten } from '../../base/text.js';
 import { isListed } from '../../desktop/windows.js';
-import { shownWindow, type SeenWindow } from '../../safety/seen-window.js';
+import { describeWindow, shownWindow, type SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 
 export interface WindowQuery {
@@ -13,16 +13,27 @@ export function namesWindow({ hwnd, title }: WindowQuery): boolean {
   return hwnd !== undefined || title !== undefined;
 }
 
-/** The window that a tool's `hwnd` or `title` means, or the active one. Refuses one that may not be read. */
-export async function findWindow(call: DesktopCall, query: WindowQuery): Promise<SeenWindow> {
+/**
+ * The window that a tool's `hwnd` or `title` means, or the active one. Refuses one that may not be read, and one on
+ * another workspace unless the caller `willActivate` it.
+ */
+export async function findWindow(
+  call: DesktopCall,
+  query: WindowQuery,
+  { willActivate = false } = {},
+): Promise<SeenWindow> {
   const { hwnd, title } = query;
   await call.eyes.windows.requireListing();
   const all = await call.eyes.windows.list();
   const named = namesWindow(query);
-  const pool = all.filter((window) =>
-    hwnd !== undefined ? window.hwnd === hwnd : named ? isListed(window) : window.active,
-  );
-  const matches = title === undefined ? pool : call.eyes.windows.titled(pool, title);
+  const matching = (windows: SeenWindow[]): SeenWindow[] => {
+    const pool = windows.filter((window) =>
+      hwnd !== undefined ? window.hwnd === hwnd : named ? isListed(window) : window.active,
+    );
+    return title === undefined ? pool : call.eyes.windows.titled(pool, title);
+  };
+  const here = matching(all);
+  const matches = here.length === 0 && named ? matching(await call.eyes.windows.elsewhere()) : here;
   const [window, second] = matches;
   if (!window) {
     const wanted = [hwnd !== undefined && `hwnd ${hwnd}`, title !== undefined && `title ${quote(shorten(title, 100))}`];
@@ -39,12 +50,15 @@ export async function findWindow(call: DesktopCall, query: WindowQuery): Promise
     });
   }
   await call.eyes.windows.checkReadable(window);
-  return window;
+  if (!window.otherWorkspace || willActivate) return window;
+  throw new GlasshandError('not_actionable', `${describeWindow(window)} is on another workspace`, {
+    hint: `Call activate_window with hwnd ${window.hwnd}, which switches to that workspace.`,
+  });
 }
 
-/** As `findWindow`, but `undefined` where the query names none. */
+/** For keys: as `findWindow`, but `undefined` where the query names none. */
 export async function namedWindow(call: DesktopCall, query: WindowQuery): Promise<SeenWindow | undefined> {
-  return namesWindow(query) ? findWindow(call, query) : undefined;
+  return namesWindow(query) ? findWindow(call, query, { willActivate: true }) : undefined;
 }
 
 /** The window as it is now, or `undefined` once it has closed. */

@@ -6,6 +6,11 @@ export interface ProcessStatus {
   parent: number;
   /** The pid of its session's leader. */
   session: number;
+  group: number;
+  /** The device number of its controlling terminal, or 0. */
+  tty: number;
+  /** The process group that reads from that terminal. */
+  foregroundGroup: number;
   /** In clock ticks since boot. */
   started: number;
   zombie: boolean;
@@ -65,6 +70,11 @@ export function executableName(pid: number): string {
   return basename(file ?? argumentsOf(pid)[0] ?? procFile(pid, 'comm').trim());
 }
 
+/** The name that it gave itself, cut to 15 bytes. */
+export function commandName(pid: number): string {
+  return procFile(pid, 'comm').trim();
+}
+
 /** Its other names: the one it was started by, the one it gave itself, and the script that an interpreter runs. */
 export function aliasesOf(pid: number): string[] {
   const name = executableName(pid);
@@ -92,7 +102,10 @@ export function statusOf(pid: number): ProcessStatus | undefined {
     zombie: fields[0] === 'Z',
     state: fields[0]!,
     parent: Number(fields[1]),
+    group: Number(fields[2]),
     session: Number(fields[3]),
+    tty: Number(fields[4]),
+    foregroundGroup: Number(fields[5]),
     started: Number(fields[19]),
   };
 }

@@ -8,6 +8,7 @@ import { resolveCommand } from './commands.js';
 import { ancestorsOf, environmentOf, statusOf } from './proc.js';
 import { programFamily, withOptions } from './program-families.js';
 import { spawnDetached, type Started } from './spawn.js';
+import { terminalInput } from './terminals.js';
 
 /** Starts a program as the leader of a new session. */
 export type Spawner = (command: Command, cwd: string, env: NodeJS.ProcessEnv) => Promise<Started>;
@@ -28,6 +29,8 @@ const ofDisplay = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS
 const launchMark = 'LAUNCHED_BY_GLASSHAND';
 
 export class LinuxPrograms implements Programs {
+  readonly terminalInput = terminalInput;
+
   /** `env` is the desktop's whole environment. The variables that `isDesktops` picks are never taken from a caller. */
   constructor(
     private readonly env: NodeJS.ProcessEnv,

@@ -17,6 +17,8 @@ export type Described = Omit<Placed, 'app' | 'aliases'> & { appId: string };
 export interface WindowSource {
   /** As `Windows.list`. */
   windows(): Promise<Described[]>;
+  elsewhere?(): Promise<Described[]>;
+  readonly hidesPopups?: boolean;
   /** Resolves once what `windows` says is also what a click would meet. */
   settled?(): Promise<void>;
   capture(window: Placed, all: Placed[]): Promise<View>;
@@ -35,6 +37,10 @@ export class WaylandWindows implements Windows {
 
   constructor(private readonly source: WindowSource) {}
 
+  get hidesPopups(): boolean | undefined {
+    return this.source.hidesPopups;
+  }
+
   async list(): Promise<Placed[]> {
     const described = await this.source.windows().catch(ignoring('unsupported'));
     if (!described) return [unknownWindow];
@@ -43,13 +49,16 @@ export class WaylandWindows implements Windows {
     return described.map(({ appId, ...window }) => {
       const { hwnd, pid } = window;
       const key = `${hwnd} ${pid} ${appId}`;
-      const names = known.get(key) ?? {
-        app: pid ? executableName(pid) : appId,
-        aliases: [appId, ...(pid ? aliasesOf(pid) : [])].filter(Boolean),
-      };
+      const names = known.get(key) ?? namesOf({ pid, appId });
       this.names.set(key, names);
       return { ...window, ...names };
     });
+  }
+
+  async elsewhere(): Promise<Placed[]> {
+    const described = (await this.source.elsewhere?.().catch(ignoring('unsupported'))) ?? [];
+    const away = { active: false, minimized: false, shown: false, otherWorkspace: true } as const;
+    return described.map(({ appId, ...window }) => ({ ...window, ...namesOf({ appId, pid: window.pid }), ...away }));
   }
 
   async requireListing(): Promise<void> {
@@ -71,12 +80,16 @@ export class WaylandWindows implements Windows {
   }
 
   async activate(hwnd: number): Promise<void> {
-    await this.source.activate(pick(await this.list(), hwnd));
+    await this.source.activate(pick([...(await this.list()), ...(await this.elsewhere())], hwnd));
   }
 
   async change(hwnd: number, change: WindowChange): Promise<void> {
     await this.source.change(pick(await this.list(), hwnd), change);
   }
+}
+
+export function namesOf({ pid, appId }: Pick<Described, 'pid' | 'appId'>): { app: string; aliases: string[] } {
+  return { app: pid ? executableName(pid) : appId, aliases: [appId, ...(pid ? aliasesOf(pid) : [])].filter(Boolean) };
 }
 
 function pick(all: Placed[], hwnd: number): Placed {

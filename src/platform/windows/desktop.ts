@@ -47,7 +47,7 @@ export function openHost(env: NodeJS.ProcessEnv, guardian: Guardian): Promise<De
 }
 
 /** It has the size of the real screens, which Windows gives to every desktop. */
-export function startPrivate(env: NodeJS.ProcessEnv): Promise<Desktop> {
+export function startPrivate(env: NodeJS.ProcessEnv, guardian: Guardian): Promise<Desktop> {
   const name = `glasshand-${randomBytes(6).toString('hex')}`;
   const home = user32.GetThreadDesktop(kernel32.GetCurrentThreadId());
   const handle = user32.CreateDesktopW(name, null, null, 0, C.GENERIC_ALL, null);
@@ -57,6 +57,8 @@ export function startPrivate(env: NodeJS.ProcessEnv): Promise<Desktop> {
   // However this process ends, its handle closes, and that ends the programs.
   const job = createJob(C.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
   const profiles = join(runtimeFolder(), name);
+  // A Paste button there pastes from the user's clipboard.
+  const shared = new WindowsClipboard(guardian);
   const refuse = (what: string) => (): Promise<never> =>
     Promise.reject(
       new GlasshandError('unsupported', `A background desktop in Windows has no ${what} of its own`, {
@@ -68,9 +70,15 @@ export function startPrivate(env: NodeJS.ProcessEnv): Promise<Desktop> {
     description: `Windows desktop ${name}`,
     presence: nobody,
     background: { name, handle, job, profiles },
-    clipboard: { read: refuse('clipboard'), write: refuse('clipboard'), lend: refuse('clipboard') },
+    clipboard: {
+      read: refuse('clipboard'),
+      write: refuse('clipboard'),
+      lend: refuse('clipboard'),
+      origin: (selection) => shared.origin(selection),
+    },
     pins: { show: refuse('pins'), remove: refuse('pins') },
     async close() {
+      shared.close();
       kernel32.TerminateJobObject(job, 1);
       kernel32.CloseHandle(job);
       // It stays in use until our threads on it have ended.
@@ -125,6 +133,7 @@ function screensOf(main: MainThread, composers?: ProgramWorkers): Screens {
 function windowsOf(main: MainThread, workers: ProgramWorkers): Windows {
   return {
     list: () => main.run('list'),
+    elsewhere: () => main.run('elsewhere'),
     active: () => main.run('active'),
     at: (point) => main.run('at', point),
     async capture(hwnd) {

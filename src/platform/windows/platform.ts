@@ -25,7 +25,7 @@ export function windowsPlatform(env: NodeJS.ProcessEnv, guardian: Guardian): Pla
   }
   return {
     openHost: async () => (isInteractive() ? openHost(env, guardian) : undefined),
-    startPrivate: async () => startPrivate(env),
+    startPrivate: async () => startPrivate(env, guardian),
     diagnose: async () => [await automation(), elevation(), runtime(env)],
   };
 }

@@ -52,7 +52,7 @@ export async function openX11Desktop({ env, guardian, ...options }: X11Options):
     elements,
     input,
     presence,
-    ...clipboardAndPins(x, env),
+    ...clipboardAndPins(display),
     programs: options.programs ?? new LinuxPrograms(env),
     locked: async () => (await Promise.all([showsLocker(display), screenSaver.isActive()])).includes(true),
     async close() {

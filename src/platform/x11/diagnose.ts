@@ -11,6 +11,7 @@ const needs: Record<ExtensionName, [Finding['status'], string]> = {
   SYNC: ['failed', 'it is not known when the user was last active, so no input is sent'],
   Composite: ['limited', 'covered and minimized windows cannot be captured'],
   DAMAGE: ['limited', 'covered and minimized windows cannot be captured'],
+  XFIXES: ['limited', 'it is not known whose copy a clipboard manager has taken over'],
   RANDR: ['limited', 'all monitors count as one screen'],
   'X-Resource': ['limited', 'the app lists rely on what each program says of itself'],
   'MIT-SHM': ['limited', 'captures are slower'],

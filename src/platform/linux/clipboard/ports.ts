@@ -14,6 +14,7 @@ interface Display {
   env: NodeJS.ProcessEnv;
   sync(): Promise<unknown>;
   read: Clipboard['read'];
+  origin: Clipboard['origin'];
   /** The pid that a paste would go to, where the clipboard host cannot find that out. */
   taker?(): Promise<number | undefined>;
 }
@@ -31,6 +32,7 @@ export function hostedPorts(display: Display): { clipboard: Clipboard; pins: Pin
   return {
     clipboard: {
       read: display.read,
+      origin: display.origin,
       write: (content) => withHost((host) => host.call('write', content)),
       lend: (text, paste) =>
         withHost(async (host) => {

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { closeSync, fstatSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { GlasshandError } from '../../../base/errors.js';
-import type { ClipboardContent } from '../../../desktop/clipboard.js';
+import type { ClipboardContent, Selection } from '../../../desktop/clipboard.js';
 import { contentOf, isContent, isSecret, type Item, type Offer } from '../../linux/clipboard/formats.js';
 import type { Global, Proxy, Wire } from '../wire/connection.js';
 import { pipe } from '../wire/libc.js';
@@ -10,7 +10,7 @@ import { pipe } from '../wire/libc.js';
 const patienceMs = 4000;
 const maxBytes = 256 << 20;
 
-interface Selection {
+interface Offered {
   proxy: Proxy<'zwlr_data_control_offer_v1'>;
   formats: string[];
 }
@@ -21,12 +21,17 @@ export function dataControlOf(wire: Wire): Global | undefined {
 
 /**
  * The clipboard, as clipboard managers see it. Emits `fetch` with the format and the inode of the pipe, `lost` when
- * another program copies, and `idle` after each transfer.
+ * another program copies, `idle` after each transfer, and `changed` with each new selection and its formats.
  */
-export class DataControl extends EventEmitter<{ fetch: [format: string, pipe: number]; lost: []; idle: [] }> {
+export class DataControl extends EventEmitter<{
+  fetch: [format: string, pipe: number];
+  lost: [];
+  idle: [];
+  changed: [selection: Selection, formats: string[] | undefined];
+}> {
   /** What we hold. */
   offer: Offer | undefined;
-  private selection: Selection | undefined;
+  private selection: Offered | undefined;
   private transfers = 0;
   private readonly manager: Proxy<'zwlr_data_control_manager_v1'>;
   private readonly device: Proxy<'zwlr_data_control_device_v1'>;
@@ -34,13 +39,11 @@ export class DataControl extends EventEmitter<{ fetch: [format: string, pipe: nu
   constructor(private readonly wire: Wire) {
     super();
     const type = 'zwlr_data_control_manager_v1';
-    this.manager = wire.bind(dataControlOf(wire) ?? wire.needed(type), type, 1);
+    this.manager = wire.bind(dataControlOf(wire) ?? wire.needed(type), type, 2);
     const seat = wire.use('wl_seat', 3);
-    let announced: Selection | undefined;
+    let announced: Offered | undefined;
     this.device = wire.create('zwlr_data_control_device_v1', {
       data_offer: (id) => {
-        // One that did not become the selection was the primary selection.
-        announced?.proxy.send('destroy');
         const formats: string[] = [];
         const offer = (format: string): unknown =>
           isContent(format) && !formats.includes(format) && formats.push(format);
@@ -49,7 +52,11 @@ export class DataControl extends EventEmitter<{ fetch: [format: string, pipe: nu
       selection: (id) => {
         this.selection?.proxy.send('destroy');
         this.selection = id ? announced : undefined;
-        if (id) announced = undefined;
+        this.emit('changed', 'clipboard', this.selection?.formats);
+      },
+      primary_selection: (id) => {
+        if (id) announced?.proxy.send('destroy');
+        this.emit('changed', 'primary', id ? announced?.formats : undefined);
       },
     });
     this.manager.send('get_data_device', this.device, seat);
@@ -128,7 +135,7 @@ export class DataControl extends EventEmitter<{ fetch: [format: string, pipe: nu
   }
 }
 
-async function fetchFrom({ proxy }: Selection, format: string): Promise<Buffer> {
+async function fetchFrom({ proxy }: Offered, format: string): Promise<Buffer> {
   const { readEnd, writeEnd } = pipe();
   proxy.send('receive', format, writeEnd);
   const source = new Socket({ fd: readEnd, writable: false });

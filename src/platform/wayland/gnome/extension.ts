@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { GlasshandError, ignoring, type ErrorCode } from '../../../base/errors.js';
 import { packageFile } from '../../../base/folders.js';
 import { Lazy } from '../../../base/lazy.js';
+import type { Selection } from '../../../desktop/clipboard.js';
 import type { Rect } from '../../../desktop/geometry.js';
 import type { Chord } from '../../../desktop/keys.js';
 import type { WindowChange } from '../../../desktop/windows.js';
@@ -18,6 +19,7 @@ interface Api {
   protocol(): number;
   /** `prompt` marks a dialog of the shell's own, such as the one that asks for a password. */
   windows(): (Described & { prompt?: boolean })[];
+  elsewhere(): Described[];
   pointer(): [number, number];
   watchChord(accelerator: string): void;
   keyboard(): KeyboardState;
@@ -29,6 +31,8 @@ interface Api {
   capture(hwnd: number, covered: boolean): { png: string; rect: Rect };
   commit(hwnd: number, text: string): void;
   clipboardFormats(): string[];
+  /** `program` is `null` for the shell's own content, and absent if that is older than the extension's start. */
+  origin(selection: Selection): { program?: Pick<Described, 'pid' | 'appId'> | null; marked: boolean };
   readClipboard(format: string): string;
   writeClipboard(format: string, content: string): void;
   showPin(key: string, png: string, rect: Rect): Described;

@@ -1,15 +1,15 @@
 // The ports that GNOME offers only to an extension.
-import { GlasshandError } from '../../../base/errors.js';
+import { GlasshandError, ignoring } from '../../../base/errors.js';
 import type { Clipboard, Pins } from '../../../desktop/clipboard.js';
 import { intersection } from '../../../desktop/geometry.js';
 import { screenAt, type Screens } from '../../../desktop/screens.js';
 import { decode, encodePng } from '../../../image/codec.js';
-import { contentOf, isContent } from '../../linux/clipboard/formats.js';
+import { contentOf, isContent, isSecret } from '../../linux/clipboard/formats.js';
 import { pinRect } from '../../linux/clipboard/pins.js';
 import type { DialogCheck } from '../dialogs.js';
 import type { Consent } from '../portal/consent.js';
 import type { ShellPorts } from '../portal/shell.js';
-import { WaylandWindows } from '../windows.js';
+import { namesOf, WaylandWindows } from '../windows.js';
 import type { Extension } from './extension.js';
 
 export function extensionPorts(
@@ -27,6 +27,7 @@ export function extensionPorts(
 
   const windows = new WaylandWindows({
     windows: async () => dialogs.correct(await extension.call('windows')),
+    elsewhere: () => extension.call('elsewhere'),
     activate: ({ hwnd }) => call('activate', hwnd),
     change: ({ hwnd }, change) => call('change', hwnd, change),
     async capture(window, all) {
@@ -38,6 +39,17 @@ export function extensionPorts(
   });
 
   const clipboard: Clipboard = {
+    async origin(selection) {
+      await extension.require();
+      const known = await extension.call('origin', selection).catch(ignoring('unsupported'));
+      // The extension of an older release, which runs until the next login, tells only the clipboard's formats.
+      if (!known) return { programs: 'unknown', isMarked: async () => isSecret(await call('clipboardFormats')) };
+      const { program, marked } = known;
+      return {
+        programs: program === undefined ? 'unknown' : program ? [namesOf(program)] : [],
+        isMarked: async () => marked,
+      };
+    },
     read: async () =>
       contentOf((await call('clipboardFormats')).filter(isContent), async (type) => ({
         type,

@@ -25,7 +25,7 @@ export function unknownShell({ wire }: Display, bus: Connection): Shell {
     cursor: refuse,
     ports: () => ({
       windows: new WaylandWindows({ windows: refuse, activate: refuse, change: refuse, capture: refuse }),
-      clipboard: { read: refuse, write: refuse, lend: refuse },
+      clipboard: { read: refuse, write: refuse, lend: refuse, origin: refuse },
       pins: { show: refuse, remove: refuse },
     }),
     screenLocked: () => screenSaverActive(bus, 'org.freedesktop.ScreenSaver'),

@@ -61,7 +61,7 @@ export const protocols = {
   },
   // The standard ext_data_control_manager_v1 has the same messages as this, its forerunner.
   zwlr_data_control_manager_v1: { requests: { create_data_source: 'o', get_data_device: 'oo' }, events: {} },
-  zwlr_data_control_device_v1: { requests: { set_selection: 'o' }, events: { data_offer: 'u', selection: 'u' } },
+  zwlr_data_control_device_v1: { requests: { set_selection: 'o' }, events: { data_offer: 'u', selection: 'u', finished: '', primary_selection: 'u' } },
   zwlr_data_control_source_v1: { requests: { offer: 's', destroy: '' }, events: { send: 'sh', cancelled: '' } },
   zwlr_data_control_offer_v1: { requests: { receive: 'sh', destroy: '' }, events: { offer: 's' } },
   ext_idle_notifier_v1: {

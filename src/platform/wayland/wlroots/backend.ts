@@ -62,6 +62,8 @@ export async function openWlroots(display: Display): Promise<Backend> {
       const listed = await dialogs.correct(await compositor.windows());
       return [...listPins(socket), ...(await popups.above(listed)), ...listed];
     },
+    elsewhere: async () => (await compositor.elsewhere?.()) ?? [],
+    hidesPopups: true,
     settled: async () => compositor.settled?.(),
     capture: captureWindow,
     activate: (window) => compositor.activate(window),

@@ -59,7 +59,11 @@ export class Hyprland implements Compositor {
     return folder ? new Hyprland(dirname(folder), socket) : undefined;
   }
 
-  async windows(): Promise<Described[]> {
+  elsewhere(): Promise<Described[]> {
+    return this.windows({ elsewhere: true });
+  }
+
+  async windows({ elsewhere = false } = {}): Promise<Described[]> {
     const [clients, monitors, active] = await Promise.all([
       this.query<Client[]>('clients'),
       this.query<Monitor[]>('monitors'),
@@ -70,7 +74,9 @@ export class Hyprland implements Compositor {
       specialWorkspace.id,
     ]);
     const windows = clients
-      .filter(({ mapped, workspace }) => mapped && (shown.includes(workspace.id) || workspace.name === shelf))
+      .filter(
+        ({ mapped, workspace }) => mapped && (shown.includes(workspace.id) || workspace.name === shelf) !== elsewhere,
+      )
       .map((client) => {
         const hwnd = Number((BigInt(client.address) >> 4n) & 0x7fffffffn);
         this.addresses.set(hwnd, client.address);

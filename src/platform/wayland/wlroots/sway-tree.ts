@@ -51,11 +51,11 @@ function contentOf(
   return { x: rect.x + content.x, y: rect.y + top, w: content.width, h: content.height };
 }
 
-/** The windows on the workspaces that are shown and in the scratchpad, topmost first. */
-export function windowsIn(root: SwayNode): Described[] {
+/** The windows on the workspaces that are shown and in the scratchpad, or else all others. Topmost first. */
+export function windowsIn(root: SwayNode, { elsewhere = false } = {}): Described[] {
   const all = nodesOf(root);
   const workspaces = root.nodes.flatMap((output) =>
-    output.nodes.filter(({ name }) => name === output.current_workspace || name === scratchpad),
+    output.nodes.filter(({ name }) => (name === output.current_workspace || name === scratchpad) !== elsewhere),
   );
   const views = (nodes: SwayNode[]): SwayNode[] => nodes.flatMap(nodesOf).filter((node) => node.shell !== undefined);
   const found = workspaces.flatMap((workspace) => [

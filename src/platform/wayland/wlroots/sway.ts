@@ -76,6 +76,10 @@ export class Sway implements Compositor {
     return windowsIn(await this.tree());
   }
 
+  async elsewhere(): Promise<Described[]> {
+    return windowsIn(await this.tree(), { elsewhere: true });
+  }
+
   async settled(): Promise<void> {
     const shown = async (): Promise<boolean> => {
       // Its answer comes after the events that are on their way.

@@ -2,7 +2,13 @@ import { GlasshandError } from '../../../base/errors.js';
 import type { Guardian } from '../../../base/guardian.js';
 import { lock } from '../../../base/lock.js';
 import { poll, sleep } from '../../../base/wait.js';
-import type { Clipboard, ClipboardContent } from '../../../desktop/clipboard.js';
+import {
+  emptyOrigin,
+  type Clipboard,
+  type ClipboardContent,
+  type Origin,
+  type Selection,
+} from '../../../desktop/clipboard.js';
 import { decode, encodePng } from '../../../image/codec.js';
 import { asBuffer, Thread } from '../threads/thread.js';
 import type { ClipboardApi } from '../threads/clipboard.js';
@@ -37,6 +43,13 @@ export class WindowsClipboard implements Clipboard {
   private get thread(): Thread<ClipboardApi> {
     if (!this.current?.alive) this.current = new Thread('clipboard');
     return this.current;
+  }
+
+  async origin(selection: Selection): Promise<Origin> {
+    if (selection === 'primary') return emptyOrigin;
+    const { empty, app } = await this.thread.ask(ownerAnswers, 'origin');
+    if (empty) return emptyOrigin;
+    return { programs: app ? [{ app }] : 'unknown', isMarked: () => this.thread.ask(ownerAnswers, 'isMarked') };
   }
 
   async read(): Promise<ClipboardContent> {

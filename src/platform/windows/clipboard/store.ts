@@ -40,9 +40,12 @@ export function nameOf(format: number): string {
   return Object.entries(C).find(([key, value]) => key.startsWith('CF_') && value === format)?.[0] ?? `#${format}`;
 }
 
-export function holdsSecret(): boolean {
+/** `opened` is for a caller that has not opened the clipboard. That is put off, since it makes another program's copy fail. */
+export function holdsSecret(opened = (work: () => boolean): boolean => work()): boolean {
   if (secretMarks.some((mark) => user32.IsClipboardFormatAvailable(formatNamed(mark)))) return true;
-  return dataOf(formatNamed('CanIncludeInClipboardHistory'))?.subarray(0, 4).equals(Buffer.alloc(4)) ?? false;
+  const history = formatNamed('CanIncludeInClipboardHistory');
+  if (!user32.IsClipboardFormatAvailable(history)) return false;
+  return opened(() => dataOf(history)?.subarray(0, 4).equals(Buffer.alloc(4)) ?? false);
 }
 
 export function dataOf(format: number): Buffer | undefined {

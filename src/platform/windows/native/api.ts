@@ -31,6 +31,7 @@ export const user32 = library('user32.dll', [
   'LRESULT CallNextHookEx(HHOOK, int, WPARAM, LPARAM)',
   'BOOL ClientToScreen(HWND, _Inout_ POINT *)',
   'BOOL CloseClipboard()',
+  'int CountClipboardFormats()',
   'BOOL CloseDesktop(HDESK)',
   'HDESK CreateDesktopW(LPCWSTR, LPCWSTR, DEVMODEW *, DWORD, ACCESS_MASK, SECURITY_ATTRIBUTES *)',
   'HWND CreateWindowExW(DWORD, LPCWSTR, LPCWSTR, DWORD, int, int, int, int, HWND, HMENU, HINSTANCE, LPVOID)',

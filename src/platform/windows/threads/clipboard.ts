@@ -3,6 +3,8 @@ import * as store from '../clipboard/store.js';
 import { user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import { wideBytes, wideText } from '../native/types.js';
+import { appOf } from '../programs/process-info.js';
+import { pidOf } from '../windows/hwnd.js';
 import { createWindow, windowClass } from '../windows/own-window.js';
 
 export interface RawContent {
@@ -16,6 +18,9 @@ export interface RawContent {
 export interface ClipboardApi {
   read(): RawContent;
   write(content: { text: string } | { png: Uint8Array; dib: Uint8Array }): void;
+  /** `app` is absent once the program that copied has ended, or if it named no window of its own. */
+  origin(): { empty: boolean; app?: string };
+  isMarked(): boolean;
   copyAll(): store.Entry[];
   /** Promises the text, and hands it over only when a program asks. That is how a paste is seen. */
   offer(text: string): void;
@@ -52,6 +57,11 @@ export function serve(): ClipboardApi {
 
   return {
     read: () => opened(read),
+    origin() {
+      const copier = user32.GetClipboardOwner();
+      return { empty: user32.CountClipboardFormats() === 0, app: copier ? appOf(pidOf(copier)) : undefined };
+    },
+    isMarked: () => store.holdsSecret(opened),
     write: (content) =>
       opened(() =>
         store.replaceWith(

@@ -24,7 +24,8 @@ import { WindowList } from '../windows/window-list.js';
 
 export type MainThread = Thread<MainThreadApi, Exit>;
 
-export interface MainThreadApi extends Omit<Devices, 'focus' | 'pointer'>, Pick<WindowList, 'list' | 'active' | 'at'> {
+export interface MainThreadApi
+  extends Omit<Devices, 'focus' | 'pointer'>, Pick<WindowList, 'list' | 'elsewhere' | 'active' | 'at'> {
   locked(): boolean;
   screens(): Screen[];
   cursor(): Point;
@@ -64,6 +65,7 @@ export function serve(context: ThreadContext<Exit>): MainThreadApi {
     cursor: () => currentScale().logicalPoint(devices.pointer()),
     captureScreen,
     list: () => windows.list(),
+    elsewhere: () => windows.elsewhere(),
     active: () => windows.active(),
     at: (point) => windows.at(point),
     pidOf,

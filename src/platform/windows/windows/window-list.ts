@@ -97,6 +97,15 @@ export class WindowList {
     return all.map((hwnd) => describe(hwnd, active, scale)).filter(({ pid }) => pid !== 0);
   }
 
+  /** Windows cloaks those on other virtual desktops. It cloaks suspended Store apps too, so no Store app is included. */
+  elsewhere(): TopLevel[] {
+    const isStoreApp = (hwnd: number): boolean => /^(ApplicationFrameWindow|Windows\.UI\.)/.test(hwnds.classOf(hwnd));
+    const cloaked = hwnds.topLevelWindows().filter((hwnd) => user32.IsWindowVisible(hwnd) && !hwnds.isShown(hwnd));
+    return cloaked
+      .filter((hwnd) => hwnds.titleOf(hwnd) && !isStoreApp(hwnd))
+      .map((hwnd) => ({ ...describe(hwnd, 0, currentScale()), otherWorkspace: true }));
+  }
+
   active(): TopLevel | undefined {
     const hwnd = this.activeHandle();
     return hwnd ? describe(hwnd, hwnd, currentScale()) : undefined;

@@ -8,7 +8,7 @@ import { getProperty, selectEvents, sendEvent, setProperty, type Property } from
 import { EventCode, EventMask, Op } from '../protocol/core.js';
 import { pack, readWords, words } from '../protocol/wire.js';
 import type { Offer } from '../../linux/clipboard/formats.js';
-import { clipboardOwner } from './reader.js';
+import { selectionOwner } from './reader.js';
 
 const partBytes = 240 << 10;
 /** How long a program may take to ask for the next part. */
@@ -63,7 +63,7 @@ export class ClipboardOwner extends EventEmitter<{ fetch: [requestor: number, fo
     let taken = false;
     const notice = (): void => void (taken = true);
     this.once('lost', notice);
-    const owner = await clipboardOwner(x).finally(() => this.off('lost', notice));
+    const owner = await selectionOwner(x).finally(() => this.off('lost', notice));
     // Some clipboard managers take over whatever is copied, and that is no failure.
     if (offer.size === 0 || owner === this.window || taken) return;
     this.holding = undefined;

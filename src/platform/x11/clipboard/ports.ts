@@ -1,15 +1,18 @@
 import type { Clipboard, Pins } from '../../../desktop/clipboard.js';
 import { hostedPorts } from '../../linux/clipboard/ports.js';
 import { readClipboard } from './reader.js';
-import type { XConnection } from '../protocol/connection.js';
+import type { Display } from '../display.js';
+import { X11Origins } from './origin.js';
 
-export function clipboardAndPins(x: XConnection, env: NodeJS.ProcessEnv): { clipboard: Clipboard; pins: Pins } {
-  const { DISPLAY, XAUTHORITY, HOME } = env;
+export function clipboardAndPins(display: Display): { clipboard: Clipboard; pins: Pins } {
+  const { x, env } = display;
+  const origins = new X11Origins(display);
   return hostedPorts({
     kind: 'x11',
-    key: DISPLAY!.replace(/^unix:/, ':').replace(/\.0$/, ''),
-    env: { DISPLAY, XAUTHORITY, HOME },
+    key: env.DISPLAY!.replace(/^unix:/, ':').replace(/\.0$/, ''),
+    env,
     sync: () => x.sync(),
+    origin: (selection) => origins.of(selection),
     read: () => readClipboard(x),
   });
 }

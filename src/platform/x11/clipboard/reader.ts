@@ -16,9 +16,9 @@ const maxBytes = 256 << 20;
 /** Items of these types are only the ids of things that their owner may free. */
 const handles = ['PIXMAP', 'BITMAP', 'DRAWABLE', 'COLORMAP', 'WINDOW'];
 
-/** The window that owns the clipboard, or 0. */
-export async function clipboardOwner(x: XConnection): Promise<number> {
-  return (await x.request(Op.GetSelectionOwner, 0, words(await x.atom('CLIPBOARD')))).readUInt32LE(8);
+/** The window that owns a selection, or 0. */
+export async function selectionOwner(x: XConnection, selection = 'CLIPBOARD'): Promise<number> {
+  return (await x.request(Op.GetSelectionOwner, 0, words(await x.atom(selection)))).readUInt32LE(8);
 }
 
 export function readClipboard(x: XConnection): Promise<ClipboardContent> {
@@ -44,8 +44,8 @@ export function copyClipboard(x: XConnection): Promise<Offer | undefined> {
 async function readWhole<T>(x: XConnection, read: (formats: string[], deadline: number) => Promise<T>): Promise<T> {
   const deadline = performance.now() + wholeMs;
   const look = async (): Promise<{ owner: number; formats: string[] }> => {
-    const owner = await clipboardOwner(x);
-    return { owner, formats: owner ? await formatsOnOffer(x, deadline) : [] };
+    const owner = await selectionOwner(x);
+    return { owner, formats: owner ? await formatsOf(x, 'CLIPBOARD', deadline) : [] };
   };
   for (let before = await look(); ;) {
     const result = await read(before.formats, deadline);
@@ -55,8 +55,8 @@ async function readWhole<T>(x: XConnection, read: (formats: string[], deadline: 
   }
 }
 
-async function formatsOnOffer(x: XConnection, deadline: number): Promise<string[]> {
-  const targets = await fetchItem(x, 'TARGETS', deadline);
+export async function formatsOf(x: XConnection, selection: string, deadline = Infinity): Promise<string[]> {
+  const targets = await fetchItem(x, 'TARGETS', deadline, selection);
   // The simplest programs do not list their formats, and have only text.
   if (targets?.format !== 32) return ['UTF8_STRING', 'STRING'];
   const names = await Promise.all(
@@ -66,9 +66,14 @@ async function formatsOnOffer(x: XConnection, deadline: number): Promise<string[
 }
 
 /** `undefined` if the owner declines. Each transfer has a window of its own, which a late answer cannot confuse. */
-async function fetchItem(x: XConnection, format: string, deadline: number): Promise<Item | undefined> {
-  const [clipboard, target, slot, incr] = await Promise.all([
-    x.atom('CLIPBOARD'),
+async function fetchItem(
+  x: XConnection,
+  format: string,
+  deadline: number,
+  selection = 'CLIPBOARD',
+): Promise<Item | undefined> {
+  const [source, target, slot, incr] = await Promise.all([
+    x.atom(selection),
     x.atom(format),
     x.atom('GLASSHAND_CLIPBOARD'),
     x.atom('INCR'),
@@ -93,7 +98,7 @@ async function fetchItem(x: XConnection, format: string, deadline: number): Prom
   const take = (): Promise<Property | undefined> =>
     getProperty(x, window, slot, { remove: true, maxBytes: maxBytes + 4 });
   try {
-    x.send(Op.ConvertSelection, 0, words(window, clipboard, target, slot, 0));
+    x.send(Op.ConvertSelection, 0, words(window, source, target, slot, 0));
     if ((await next(answers)).readUInt32LE(20) === 0) return undefined;
     const first = await take();
     const whole = first?.type === incr ? await joinParts(() => next(writes).then(take)) : first;

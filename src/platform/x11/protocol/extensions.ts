@@ -10,6 +10,7 @@ const greetings = {
   SYNC: [0, pack('BBxx', 3, 1)],
   Composite: [0, words(0, 4)],
   DAMAGE: [0, words(1, 1)],
+  XFIXES: [0, words(2, 0)],
   RANDR: [0, words(1, 5)],
   'X-Resource': [0, pack('BBxx', 1, 2)],
   'MIT-SHM': [0, Buffer.alloc(0)],

@@ -64,9 +64,9 @@ export class WindowList {
     return { window: windows.find(({ frame }) => frame.id === reply.readUInt32LE(8)), active };
   }
 
-  async find(hwnd: number): Promise<{ window: XWindow; scene: Scene }> {
+  async find(hwnd: number, { anyWorkspace = false } = {}): Promise<{ window: XWindow; scene: Scene }> {
     const scene = await this.current();
-    const window = scene.windows.find(({ top }) => top.hwnd === hwnd);
+    const window = [...scene.windows, ...(anyWorkspace ? scene.elsewhere : [])].find(({ top }) => top.hwnd === hwnd);
     if (window) return { window, scene };
     throw windowGone(hwnd);
   }

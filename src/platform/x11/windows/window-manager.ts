@@ -24,6 +24,8 @@ export class EwmhManager implements WindowManager {
   ) {}
 
   activate(window: XWindow): void {
+    // Some window managers would otherwise fetch the window here, or only flag it.
+    if (window.workspace !== undefined) this.ask(window, this.atoms._NET_CURRENT_DESKTOP, window.workspace);
     this.ask(window, this.atoms._NET_ACTIVE_WINDOW, fromPager);
   }
 
@@ -52,8 +54,9 @@ export class EwmhManager implements WindowManager {
   }
 
   private ask({ client }: XWindow, type: number, ...data: number[]): void {
+    const subject = type === this.atoms._NET_CURRENT_DESKTOP ? this.x.root : client.id;
     const mask = EventMask.SubstructureRedirect | EventMask.SubstructureNotify;
-    sendEvent(this.x, this.x.root, mask, clientMessage(client.id, type, ...data));
+    sendEvent(this.x, this.x.root, mask, clientMessage(subject, type, ...data));
   }
 }
 

@@ -49,6 +49,8 @@ export interface XWindow {
   /** How far `client` lies from the point that the window manager takes for its position. */
   anchor: Point;
   answersPings: boolean;
+  /** Set if that is not the current one. */
+  workspace?: number;
 }
 
 export interface Scene {
@@ -57,6 +59,8 @@ export interface Scene {
   managed: boolean;
   /** Topmost first. */
   windows: XWindow[];
+  /** Those on other workspaces, unless they are minimized. */
+  elsewhere: XWindow[];
 }
 
 const staticGravity = 10;
@@ -101,7 +105,9 @@ export class WindowReader {
     const windows = await Promise.all(
       stack.map((frame) => this.reading(frame, clients.get(frame), managed, workspace)),
     );
-    return { root: readRect(geometry, 12), managed, windows: windows.filter((window) => window !== undefined) };
+    const on = (other: true | undefined): XWindow[] =>
+      windows.filter((window) => window !== undefined).filter(({ top }) => top.otherWorkspace === other);
+    return { root: readRect(geometry, 12), managed, windows: on(undefined), elsewhere: on(true) };
   }
 
   /** `window` is a frame or a client. */
@@ -177,7 +183,7 @@ export class WindowReader {
       ]);
     const minimized = clientId !== undefined && state.includes(atoms._NET_WM_STATE_HIDDEN);
     const elsewhere = clientId !== undefined && ![undefined, everyWorkspace, workspace ?? home].includes(home);
-    if (!minimized && (elsewhere || !client.viewable)) return undefined;
+    if (!minimized && !elsewhere && !client.viewable) return undefined;
 
     const hasOwner = owner !== undefined && owner !== 0 && owner !== x.root;
     const unmanaged = frame.overrideRedirect ? 'popup' : managed ? 'shell' : undefined;
@@ -198,9 +204,11 @@ export class WindowReader {
         managed && !state.includes(atoms._NET_WM_STATE_FULLSCREEN) && client.rect.y - frame.rect.y < leastTitleBar,
       aliases: [...new Set([...aliases, ...classes])],
       ...(hasOwner && { owner }),
+      ...(elsewhere && !minimized && { otherWorkspace: true }),
       ...(hwnd !== frameId && { frame: withoutShadow(frame.rect, shadow) }),
     };
-    return { top, client, frame, anchor, answersPings: protocols.includes(atoms._NET_WM_PING) };
+    const answersPings = protocols.includes(atoms._NET_WM_PING);
+    return { top, client, frame, anchor, answersPings, ...(elsewhere && { workspace: home }) };
   }
 
   private kindOf(types: number[], hasOwner: boolean): TopLevel['kind'] {

@@ -1,8 +1,9 @@
 import { poll } from '../../../base/wait.js';
 import { moved, sameRect, type Point, type Rect } from '../../../desktop/geometry.js';
 import type { View } from '../../../desktop/screens.js';
-import type { TopLevel, WindowChange, Windows } from '../../../desktop/windows.js';
+import type { Leftovers, TopLevel, WindowChange, WindowFilter, Windows } from '../../../desktop/windows.js';
 import type { Display } from '../display.js';
+import { LeftoverTracker } from '../capture/leftovers.js';
 import { WindowCapture } from '../capture/window-capture.js';
 import { EwmhManager, NoManager, type WindowManager } from './window-manager.js';
 import type { XWindow } from './window-reader.js';
@@ -11,17 +12,27 @@ const maxDecoration = 64;
 
 export class X11Windows implements Windows {
   private readonly captures: WindowCapture;
+  private readonly tracker: LeftoverTracker;
 
   constructor(
     private readonly display: Display,
     key: string,
   ) {
     this.captures = new WindowCapture(display, key);
+    this.tracker = new LeftoverTracker(display);
   }
 
   async list(): Promise<TopLevel[]> {
     const { windows, active } = await this.display.windows.current();
     return windows.map((window) => topLevel(window, active));
+  }
+
+  async elsewhere(): Promise<TopLevel[]> {
+    return (await this.display.windows.current()).elsewhere.map((window) => topLevel(window, undefined));
+  }
+
+  leftovers(isSought: WindowFilter): Promise<Leftovers> {
+    return this.tracker.find(isSought);
   }
 
   async active(): Promise<TopLevel | undefined> {
@@ -64,7 +75,7 @@ export class X11Windows implements Windows {
 
   private async ask(hwnd: number, request: (manager: WindowManager, window: XWindow) => void): Promise<void> {
     const { x, atoms, windows } = this.display;
-    const { window, scene } = await windows.find(hwnd);
+    const { window, scene } = await windows.find(hwnd, { anyWorkspace: true });
     request(new (scene.managed ? EwmhManager : NoManager)(x, atoms), window);
     await x.sync();
   }
