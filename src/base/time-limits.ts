@@ -53,6 +53,12 @@ export const timeLimits = {
   selection: 1500,
   paste: 5000,
   typedText: 1000,
+  /** For one key to show in its field. */
+  keyEffect: 2000,
+  /** Always waited: two frames, in which a page's timers deal with a key. No event marks their end. */
+  pageTimers: 35,
+  /** For a page in which text has not arrived yet, or only its beginning. */
+  stalledPage: 8000,
   value: 2000,
 
   // Dialogs
@@ -70,6 +76,8 @@ export const timeLimits = {
   // Observing an action's effect
   /** For an answer that the action can do without, from a program that may be busy or frozen. */
   bestEffort: 500,
+  /** For reading a dialog or a menu that the action has opened. */
+  newContent: 3000,
   firstChange: 400,
   /** In place of `firstChange`, for a program that shows by its answers that it is idle. */
   firstChangeWhenIdle: 100,

@@ -123,13 +123,13 @@ export class Keyboard {
   }
 
   /**
-   * Offers `text` on the clipboard, presses `chord`, and keeps the offer up until `arrival` resolves.
-   * `unavailable`: the clipboard could not be borrowed, and nothing was sent. `ignored`: no program fetched the text.
+   * Offers `text` on the clipboard, presses `chord`, and keeps the offer up until `arrival` says whether it arrived.
+   * `unavailable`: the clipboard could not be borrowed, and nothing was sent. `ignored`: the program did not take the text.
    */
   async paste(
     text: string,
     chord: Chord,
-    arrival: () => Promise<unknown>,
+    arrival: () => Promise<boolean>,
   ): Promise<'pasted' | 'ignored' | 'unavailable'> {
     // Asking for the clipboard in vain can take seconds.
     this.#cleared = false;
@@ -137,16 +137,17 @@ export class Keyboard {
     // Put back by us, a denied program's copy would no longer be known as its own.
     if (await whyWithheld(desktop, caller.settings, 'clipboard', 'brief')) return 'unavailable';
     let pressed = false;
+    let arrived = false;
     const press = async (): Promise<void> => {
       await this.#check(undefined, { lending: true });
       pressed = true;
       await this.#tap(chord);
       await this.settle();
-      await arrival();
+      arrived = await arrival();
     };
     const fetched = await desktop.clipboard.lend(text.replace(/\r\n?/g, '\n'), press).catch(ignoring('unsupported'));
     if (!pressed) return 'unavailable';
-    if (!fetched) return 'ignored';
+    if (!fetched || !arrived) return 'ignored';
     this.pasted = true;
     this.delivered += [...text].length;
     return 'pasted';

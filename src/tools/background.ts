@@ -1,5 +1,6 @@
 // A background desktop is just another desktop: these tools pick one, and run the usual handlers there.
 import { captureArea, captureWindow, desktopBounds } from '../actions/capture/views.js';
+import { namesElement } from '../actions/elements/find.js';
 import { readView } from '../actions/reading/ocr.js';
 import { clickAndObserve } from '../actions/targets/click.js';
 import { namedPoint } from '../actions/targets/point.js';
@@ -18,7 +19,7 @@ import {
   windowQuery,
 } from './common-arguments.js';
 import { listUiElements, typeIntoElement } from './elements.js';
-import { boolean, integer, object } from './framework/argument.js';
+import { boolean, integer } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
 import { click, pressKey, scroll, typeText } from './input.js';
 import { launchApp, listVisibleWindows } from './windows.js';
@@ -101,25 +102,16 @@ export const backgroundType = defineTool({
   name: 'background_type',
   level: 'control',
   on: 'background',
-  description: 'type_text on a background desktop. With id, type_into_element.',
-  input: {
-    ...typeText.input,
-    id: elementId.optional(),
-    append: typeIntoElement.input.append,
-    submit: typeIntoElement.input.submit,
-    desktop,
+  description: 'type_text on a background desktop. With id, name or role, type_into_element.',
+  input: { ...typeIntoElement.input, desktop },
+  check({ id, name, role, index, append, submit, hwnd, title }) {
+    if (id !== undefined) refuseOthers({ hwnd, title, name, role, index }, 'with id', []);
+    else if (!namesElement({ name, role })) refuseOthers({ append, submit, index }, 'without id, name or role', []);
   },
-  check({ id, append, submit, hwnd, title }) {
-    if (id === undefined) refuseOthers({ append, submit }, 'without id', []);
-    else refuseOthers({ hwnd, title }, 'with id', []);
-  },
-  async run({ text, id, append, submit, hwnd, title, observe }, call) {
-    if (id === undefined) return typeText.run({ text, hwnd, title, observe }, call);
-    return typeIntoElement.run(
-      object(typeIntoElement.input).spec.read({ id, text, append, submit, observe }, ''),
-      call,
-    );
-  },
+  run: async (request, call) =>
+    request.id !== undefined || namesElement(request)
+      ? typeIntoElement.run(request, call)
+      : typeText.run(request, call),
 });
 
 export const backgroundPressKey = defineTool({

@@ -1,6 +1,6 @@
-import { acceptFileDialog, cancelFileDialog, fullPath } from '../actions/dialogs/choose-file.js';
 import { dismissDialog as dismiss } from '../actions/dialogs/dismiss.js';
-import { awaitFileDialog } from '../actions/dialogs/file-dialog.js';
+import { acceptFileDialog, cancelFileDialog, fullPath } from '../actions/dialogs/files/choose.js';
+import { awaitFileDialog } from '../actions/dialogs/files/find.js';
 import { observing } from '../actions/observe/outcome.js';
 import { findWindow } from '../actions/windows/find.js';
 import { observe, timeoutMs, windowQuery } from './common-arguments.js';

@@ -11,10 +11,12 @@ import { pointTarget } from '../actions/targets/point.js';
 import { scrollIntoView } from '../actions/targets/scroll.js';
 import { findWindow } from '../actions/windows/find.js';
 import { GlasshandError } from '../base/errors.js';
+import type { UiNode } from '../desktop/elements.js';
 import { screenAt } from '../desktop/screens.js';
 import { shownWindow } from '../safety/seen-window.js';
 import {
   coordinate,
+  delayMs,
   elementId,
   elementQuery,
   index,
@@ -106,7 +108,7 @@ export const typeIntoElement = defineTool({
   name: 'type_into_element',
   level: 'control',
   description:
-    'Set a field (by id, or name and role) to text, and read it back. Also picks a combobox option, sets a slider, or a checkbox to true or false. submit presses Enter.',
+    'Set a field (by id, or name and role) to text, and read it back. Also picks a combobox option, sets a slider, a date (ISO form), or a checkbox to true or false. submit presses Enter.',
   input: {
     id: elementId.optional(),
     ...windowQuery,
@@ -115,6 +117,7 @@ export const typeIntoElement = defineTool({
     text: typedText,
     append: boolean().default(false),
     submit: boolean().default(false),
+    delayMs,
     timeoutMs,
     observe,
   },
@@ -127,8 +130,9 @@ export const typeIntoElement = defineTool({
     }
   },
   async run(request, call) {
-    const { id, observe } = request;
-    const control = await (id === undefined ? awaitControl(call, request, isFillable) : controlById(call, id));
+    const { id, text, observe } = request;
+    const suits = (node: UiNode, nodes: readonly UiNode[]): boolean => isFillable(node, nodes, text);
+    const control = await (id === undefined ? awaitControl(call, request, suits) : controlById(call, id));
     return observing(call, observe, new ElementTarget(control), () => fill(call, control, request));
   },
 });

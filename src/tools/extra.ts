@@ -1,5 +1,5 @@
 import { picture, type Pictured } from '../actions/capture/picture.js';
-import { clickThroughMenu } from '../actions/controls/menus.js';
+import { clickThroughMenu } from '../actions/menus/select.js';
 import { observing } from '../actions/observe/outcome.js';
 import { findWindow } from '../actions/windows/find.js';
 import { GlasshandError } from '../base/errors.js';

@@ -4,7 +4,6 @@ import { checkDragEnds, dragAndObserve } from '../actions/targets/drag.js';
 import { namedPoint } from '../actions/targets/point.js';
 import { reach } from '../actions/targets/reach.js';
 import { resolveTarget } from '../actions/targets/resolve.js';
-import { typeAndCheck } from '../actions/typing/at-caret.js';
 import { sendText } from '../actions/typing/send.js';
 import { namedWindow } from '../actions/windows/find.js';
 import { contains } from '../desktop/geometry.js';
@@ -12,6 +11,7 @@ import { chordText, parseChord } from '../desktop/keys.js';
 import {
   button,
   coordinate,
+  delayMs,
   elementId,
   holdMs,
   modifiers,
@@ -112,11 +112,11 @@ export const typeText = defineTool({
   name: 'type_text',
   level: 'control',
   description: 'Type any Unicode text at the caret. \\n and \\t act as Enter and Tab.',
-  input: { text: typedText, ...windowQuery, observe },
-  async run({ text, observe, ...query }, call) {
+  input: { text: typedText, delayMs, ...windowQuery, observe },
+  async run({ text, delayMs, observe, ...query }, call) {
     const window = await namedWindow(call, query);
     return observing(call, observe, { where: window }, () =>
-      observe === 'none' ? sendText(call, text, { window }) : typeAndCheck(call, text, window),
+      sendText(call, text, { window, delayMs, readBack: observe !== 'none' }),
     );
   },
 });

@@ -42,7 +42,7 @@ async function show(...args: string[]) {
   });
   await agent.call('wait_for_element', {
     title: args.length > 2 ? 'Question' : 'Files',
-    role: 'button',
+    ...(args[0] !== 'tk' && { role: 'button' }),
     timeoutMs: 50_000,
   });
   return { answer };
@@ -85,6 +85,28 @@ describe('handle_file_dialog', () => {
       await agent.call('handle_file_dialog', { path: join(folder, 'new 报告.txt') });
       expect(await answer).toBe(join(folder, 'new 报告.txt'));
     });
+  });
+
+  test.each(['gtk3', 'qt5', 'qt6', 'tk'])('%s: chooses a folder', async (toolkit) => {
+    const { answer } = await show(toolkit, 'folder');
+    await agent.call('handle_file_dialog', { path: folder });
+    expect(await answer).toBe(folder);
+  });
+
+  test('works a dialog without elements by OCR, and says so', async () => {
+    const { answer } = await show('tk', 'open');
+    expect(await agent.call('handle_file_dialog', { path: existing })).toMatchObject({
+      effect: 'changed',
+      warnings: [expect.stringContaining('OCR')],
+    });
+    expect(await answer).toBe(existing);
+  });
+
+  test('by OCR too, it overwrites only when told', async () => {
+    const { answer } = await show('tk', 'save');
+    expect(await agent.refusal('handle_file_dialog', { path: existing })).toMatchObject({ code: 'unsafe_dialog' });
+    await agent.call('handle_file_dialog', { path: existing, overwrite: true });
+    expect(await answer).toBe(existing);
   });
 
   test('overwrites when told', async () => {

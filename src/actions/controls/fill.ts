@@ -10,25 +10,30 @@ import { describeNode, refreshed, subtreeOf, type Control } from '../elements/co
 import { clickNode } from '../targets/element.js';
 import { checkEnabled, checkUnblocked } from '../targets/obstacles.js';
 import { checkFits, writeText } from '../typing/field.js';
-import { sendText } from '../typing/send.js';
 import { chooseOption } from './choose.js';
+import { isMoment, momentSetter, partsOf } from './dates.js';
 import { giveFocus } from './focus.js';
+import { setNumber, stayed } from './numbers.js';
 
 export interface FillRequest {
   text: string;
   append?: boolean;
   submit?: boolean;
+  delayMs?: number;
 }
 
 /** `value` is what was read back. */
 export interface Filled extends Delivery {
   value: string;
+  warnings?: string[];
 }
 
 const toggles = new Set<Role>(['checkbox', 'menuitemcheckbox', 'menuitemradio', 'radio', 'switch']);
 const longestValue = 1000;
 
-export function isFillable(node: UiNode): boolean {
+/** `nodes` is the window that it is in. */
+export function isFillable(node: UiNode, nodes: readonly UiNode[], text: string): boolean {
+  if (isMoment(text) && partsOf(node, nodes).length > 1) return true;
   return isField(node) || toggles.has(node.role) || ['combobox', 'listbox', 'slider', 'textbox'].includes(node.role);
 }
 
@@ -49,20 +54,27 @@ export async function fill(
   const { node, window } = control;
   if (isPassword(node)) throw passwordRefusal();
   checkEnabled(node);
-  const set = await setterFor(call, node, request);
+  const set = await setterFor(call, control, request);
   if (!window.minimized) await checkUnblocked(call, control);
 
   const filled = await call.hands.inWindow(window, async () => {
     const done = await set();
-    if (request.submit) {
-      const focused = await giveFocus(call, node);
-      await call.hands.press({ modifiers: [], key: 'Enter' }, { window: focused });
-    }
+    if (request.submit) await submit(call, node, done);
     return done;
   });
   const value = shorten(filled.value, longestValue);
   const cut = value !== filled.value && ({ truncated: true, more: 'read_window_text gives all of it.' } as const);
   return { ...filled, effect: 'confirmed', value, ...cut };
+}
+
+async function submit(call: ControlCall, node: UiNode, { value }: Filled): Promise<void> {
+  try {
+    await call.hands.press({ modifiers: [], key: 'Enter' }, { window: await giveFocus(call, node) });
+  } catch (thrown) {
+    const { code, message, details } = GlasshandError.from(thrown);
+    const fields = { ...details, value: shorten(value, longestValue), delivered: [...value].length };
+    throw new GlasshandError(code, `The value was set, but Enter was not pressed. ${message}`, fields);
+  }
 }
 
 /** A combobox that can be typed into may keep its text in a field of its own. */
@@ -75,8 +87,11 @@ async function fieldWithin(call: ControlCall, control: Control): Promise<Control
 }
 
 /** Refuses text that the control cannot take, before anything is touched. */
-async function setterFor(call: ControlCall, node: UiNode, request: FillRequest): Promise<() => Promise<Filled>> {
-  const { text, append = false } = request;
+async function setterFor(call: ControlCall, control: Control, request: FillRequest): Promise<() => Promise<Filled>> {
+  const { node } = control;
+  const { text, append = false, delayMs } = request;
+  const moment = await momentSetter(call, control, text);
+  if (moment) return moment;
   if (node.role === 'slider' || (node.role === 'spinbutton' && !append)) {
     const range = await call.eyes.elements.range(node);
     if (range && range.max > range.min) {
@@ -87,7 +102,7 @@ async function setterFor(call: ControlCall, node: UiNode, request: FillRequest):
   }
   if (isField(node)) {
     checkFits(node, text);
-    return () => writeText(call, node, text, { append });
+    return () => writeText(call, node, text, { append, delayMs });
   }
   if (node.role === 'combobox' || node.role === 'listbox') return () => chooseOption(call, node, text);
   if (toggles.has(node.role)) {
@@ -124,31 +139,4 @@ async function setChecked(call: ControlCall, node: UiNode, wanted: boolean): Pro
       throw stayed(node, value);
   }
   return { route: 'input', value };
-}
-
-async function setNumber(call: ControlCall, node: UiNode, wanted: number): Promise<Filled> {
-  await call.hands.setNumber(node, wanted);
-  let value: number | undefined;
-  const reads = async (): Promise<boolean> => {
-    value = (await call.eyes.elements.range(node))?.value;
-    // Some programs keep the number in single precision.
-    return value !== undefined && Math.fround(value) === Math.fround(wanted);
-  };
-  const arrived = (): Promise<boolean | undefined> =>
-    poll(reads, { timeoutMs: timeLimits.value, intervalMs: 10, signal: call.signal });
-  if (await arrived()) return { route: 'accessibility', value: String(wanted) };
-  if (node.states.includes('editable')) return writeText(call, node, String(wanted));
-  if (node.role === 'spinbutton') {
-    // The parts of a date take digits, and nothing else.
-    await sendText(call, String(wanted), { window: await giveFocus(call, node), focusSeen: true });
-    if (await arrived()) return { route: 'input', value: String(wanted) };
-  }
-  throw stayed(node, String(value));
-}
-
-function stayed(node: UiNode, value: string): GlasshandError {
-  return new GlasshandError('not_delivered', `${describeNode(node)} is now ${value}, not as asked`, {
-    hint: 'The program refused that value, or allows only certain steps. Look before you try again.',
-    value,
-  });
 }

@@ -32,7 +32,7 @@ export async function giveFocus(call: ControlCall, node: UiNode): Promise<SeenWi
       round < clicks ? await clickNode(call, node) : await call.hands.focus((await refreshed(call, node)).node);
     const window = asked && (await arrival(timeLimits.focus));
     if (window) return window;
-    const hint = 'No keys were sent to it. Look at the window: a click on it may have opened something else.';
+    const hint = 'Look at the window: a click on it may have opened something else.';
     throw new Retry(unusable(node, 'did not take the focus', hint));
   });
 }

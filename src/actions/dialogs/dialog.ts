@@ -1,4 +1,5 @@
 import { shorten } from '../../base/text.js';
+import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
 import { familyOf, isListed } from '../../desktop/windows.js';
@@ -37,6 +38,14 @@ export async function readDialog(call: DesktopCall, window: SeenWindow): Promise
     ),
     note,
   };
+}
+
+/** As `readDialog`, but gives a new dialog time to report its buttons. */
+export async function awaitButtons(call: DesktopCall, window: SeenWindow): Promise<Dialog & { note?: string }> {
+  let dialog = await readDialog(call, window);
+  const reported = async (): Promise<boolean> => (dialog = await readDialog(call, window)).buttons.length > 0;
+  if (dialog.buttons.length === 0) await poll(reported, { timeoutMs: timeLimits.dialogButtons, signal: call.signal });
+  return dialog;
 }
 
 /** A dialog that is drawn inside a window, as a web page's is. */

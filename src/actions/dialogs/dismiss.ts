@@ -6,9 +6,10 @@ import type { UiNode } from '../../desktop/elements.js';
 import type { Delivery } from '../../safety/hands.js';
 import { describeWindow, type SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
-import { controlNow } from '../elements/control.js';
+import { controlNow, publishOne } from '../elements/control.js';
+import type { Element } from '../elements/ids.js';
 import { clickNode } from '../targets/element.js';
-import { dialogsOver, dialogWithin, hasClosed, readDialog, wordingOf, type Dialog } from './dialog.js';
+import { awaitButtons, dialogsOver, dialogWithin, hasClosed, readDialog, wordingOf, type Dialog } from './dialog.js';
 import { saying } from './words.js';
 
 /** The button that only acknowledges, if the dialog asks nothing. */
@@ -26,7 +27,7 @@ export function harmlessButton({ nodes, buttons }: Pick<Dialog, 'nodes' | 'butto
 export async function dismissDialog(
   call: ControlCall,
   owner: SeenWindow,
-): Promise<Delivery & { effect: 'confirmed'; button: string; text: string }> {
+): Promise<Delivery & { effect: 'confirmed'; target: Element; button: string; text: string }> {
   const dialog = await findDialog(call, owner);
   const { window } = dialog;
   const wording = await wordingOf(call, dialog);
@@ -40,7 +41,13 @@ export async function dismissDialog(
   const delivery = await call.hands.inWindow(window, () => clickNode(call, button));
   const gone = async (): Promise<boolean> => (await hasClosed(call, window, 0)) || !(await controlNow(call, button));
   if (await poll(gone, { timeoutMs: timeLimits.dismissal, signal: call.signal }))
-    return { ...delivery, effect: 'confirmed', button: button.name, text: wording.text };
+    return {
+      ...delivery,
+      effect: 'confirmed',
+      target: await publishOne(call, button),
+      button: button.name,
+      text: wording.text,
+    };
   throw new GlasshandError('not_delivered', `${quote(button.name)} was pressed, but the dialog is still there`, {
     hint: 'Read it again: it may have gone on to its next message.',
     ...wording,
@@ -49,10 +56,7 @@ export async function dismissDialog(
 
 async function findDialog(call: ControlCall, owner: SeenWindow): Promise<Dialog> {
   const [window = owner] = await dialogsOver(call, owner);
-  let whole = await readDialog(call, window);
-  const told = async (): Promise<boolean> => (whole = await readDialog(call, window)).buttons.length > 0;
-  if (window.kind === 'dialog' && whole.buttons.length === 0)
-    await poll(told, { timeoutMs: timeLimits.dialogButtons, signal: call.signal });
+  const whole = await (window.kind === 'dialog' ? awaitButtons(call, window) : readDialog(call, window));
   if (whole.note) {
     const message = `The buttons of ${describeWindow(window)} cannot be read`;
     throw new GlasshandError('unsupported', message, { hint: whole.note });

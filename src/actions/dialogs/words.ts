@@ -20,7 +20,8 @@ const phrases = {
   replace: /^(replace|overwrite|yes|替换|取代|覆盖|是|はい|ersetzen|ja|remplacer|oui|reemplazar|sí|заменить|да)$/,
   exists: /exist|replace|overwrite|存在|替换|取代|覆盖|vorhanden|существует/,
   fileName:
-    /^(file ?name|name|folder|directory|location|文件名称?|名称|檔案名稱|文件夹|目录|ファイル名|dateiname|nom( du fichier)?)$/,
+    /^(file ?name|name|folder|directory|location|selection|folder name|文件名称?|名称|檔案名稱|文件夹|目录|ファイル名|dateiname|nom( du fichier)?)$/,
+  folder: /\b(folder|directory)\b|^selection$|文件夹|目录|資料夾|フォルダ|ordner|dossier|carpeta|папк/,
   search: /search|filter|搜索|搜尋|検索|such|recherch|buscar|поиск/,
 };
 

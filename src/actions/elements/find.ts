@@ -85,11 +85,14 @@ export async function findOne(
 export function awaitControl(
   call: DesktopCall,
   query: WindowQuery & ElementQuery & { index?: number; timeoutMs: number },
-  suits: (node: UiNode) => boolean,
+  suits: (node: UiNode, nodes: readonly UiNode[]) => boolean,
 ): Promise<Control> {
   return retryUntilFound(call, query.timeoutMs, async () => {
     const tree = await call.eyes.elements.read(await findWindow(call, query), { offscreen: true });
-    return refreshed(call, await findOne(call, { ...tree, nodes: tree.nodes.filter(suits) }, query));
+    return refreshed(
+      call,
+      await findOne(call, { ...tree, nodes: tree.nodes.filter((node) => suits(node, tree.nodes)) }, query),
+    );
   });
 }
 

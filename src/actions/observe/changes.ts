@@ -8,8 +8,9 @@ import { shownWindow, type SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 import { publish, publishOne } from '../elements/control.js';
 import type { Element } from '../elements/ids.js';
-import { inReadingOrder, inTreeOrder } from '../elements/reading-order.js';
+import { inReadingOrder } from '../elements/reading-order.js';
 import { visibleControls } from '../reading/list.js';
+import { newContent } from './new-content.js';
 import { PixelWatch } from './pixel-watch.js';
 
 export interface Changes {
@@ -20,6 +21,7 @@ export interface Changes {
   updated: Element[];
   removed: string[];
   truncated: boolean;
+  note?: string;
 }
 
 const mostElements = 20;
@@ -84,24 +86,28 @@ export class ChangeWatch {
     const missingFrom = (others: SeenWindow[], windows: SeenWindow[]): SeenWindow[] =>
       windows.filter((window) => isListed(window) && !others.some(({ hwnd }) => hwnd === window.hwnd));
     const opened = missingFrom(this.before, this.latest);
-    const [asked, added, updated] = await Promise.all([
-      this.question(opened),
+    const [{ nodes: asked, cut, note }, added, updated] = await Promise.all([
+      newContent(call, this.before, this.latest),
       this.read(this.refs('added')),
       this.read(this.refs('updated')),
     ]);
     const fresh = [...asked, ...added.filter(({ hwnd }) => hwnd !== asked[0]?.hwnd)];
+    const mostAdded = Math.max(mostElements, asked.length);
     const others = updated.filter((node) => !fresh.some(({ ref }) => ref === node.ref) && isNews(node));
     const removed = this.refs('removed').flatMap((ref) => call.services.elementIds.idOf(call.desktopName, ref) ?? []);
     return {
       opened: opened.map(shownWindow),
       closed: missingFrom(this.latest, this.before).map((window) => shownWindow({ ...window, active: false })),
       focus: focus && focus.ref !== this.focusBefore?.ref ? await publishOne(call, focus) : undefined,
-      added: await publish(call, fresh.slice(0, mostElements)),
+      added: await publish(call, fresh.slice(0, mostAdded)),
       updated: await publish(call, others.slice(0, mostElements)),
       removed: removed.slice(0, mostRefs),
       truncated:
-        Math.max(fresh.length, others.length) > mostElements ||
+        cut ||
+        fresh.length > mostAdded ||
+        others.length > mostElements ||
         Math.max(removed.length, this.refs('added').length, this.refs('updated').length) > mostRefs,
+      note,
     };
   }
 
@@ -122,18 +128,6 @@ export class ChangeWatch {
     return inReadingOrder(
       visibleControls([...nodes.values()]).filter(({ name, value }) => name || value !== undefined),
     );
-  }
-
-  /** What a new dialog says and offers: no event tells of all that. Of a large one, only its fields and buttons. */
-  private async question(opened: SeenWindow[]): Promise<UiNode[]> {
-    const dialog = opened.find((window) => window.kind === 'dialog');
-    const tree = dialog && (await bestEffort(this.call.eyes.elements.read(dialog)));
-    const nodes = visibleControls(inTreeOrder(tree?.nodes.filter(({ hwnd }) => hwnd === dialog?.hwnd) ?? [])).filter(
-      ({ role }) => role !== 'dialog' && role !== 'img',
-    );
-    return nodes.length > mostElements
-      ? nodes.filter(({ role, name }) => name && (role === 'button' || role === 'textbox'))
-      : nodes;
   }
 }
 

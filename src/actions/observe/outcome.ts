@@ -37,6 +37,10 @@ export type Subject = Partial<Pick<Target, 'where' | 'node' | 'match'>>;
 
 type Done = Delivery & Partial<Pick<Outcome, 'effect' | 'target' | 'warnings'>>;
 
+export async function shownTarget(call: DesktopCall, { node, match }: Subject): Promise<Outcome['target']> {
+  return match ?? (node && publishOne(call, node));
+}
+
 /** Runs an action and reports what came of it. One that reads its result back returns `effect: 'confirmed'` itself. */
 export async function observing<Result extends Done>(
   call: DesktopCall,
@@ -47,7 +51,7 @@ export async function observing<Result extends Done>(
   const { where } = subject;
   const action = async (): Promise<Result> => {
     const done = await act();
-    return { target: subject.match ?? (subject.node && (await publishOne(call, subject.node))), ...done };
+    return { target: await shownTarget(call, subject), ...done };
   };
   if (observe === 'none') {
     const done = await action();

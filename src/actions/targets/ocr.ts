@@ -47,10 +47,16 @@ export class OcrTarget implements Target {
     private found: Found,
   ) {}
 
-  static async find(call: DesktopCall, window: SeenWindow, choose: Choice): Promise<OcrTarget> {
+  /** `capture` gives the part of the window to read. */
+  static async find(
+    call: DesktopCall,
+    window: SeenWindow,
+    choose: Choice,
+    capture = (): Promise<CapturedView> => captureWindow(call, window),
+  ): Promise<OcrTarget> {
     if (window.minimized) throw unreachable(window, `${describeWindow(window)} is minimized`);
     const look = async (): Promise<Found> => {
-      const reading = await readView(call, await captureWindow(call, window));
+      const reading = await readView(call, await capture());
       return { view: reading.view, hit: choose(reading) };
     };
     return new OcrTarget(window, look, await look());
@@ -62,6 +68,10 @@ export class OcrTarget implements Target {
 
   get match(): Match {
     return toMatch(this.found.hit);
+  }
+
+  get label(): string {
+    return this.found.hit.label;
   }
 
   async aim(call: ControlCall): Promise<Aim> {

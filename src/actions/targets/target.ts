@@ -18,6 +18,8 @@ export interface Target {
   /** The element that it is, or the text as it was last read. */
   readonly node?: UiNode;
   readonly match?: Match;
+  /** All of the label that the text is in. */
+  readonly label?: string;
   /** How long `reach` keeps trying. */
   readonly limit: RetryLimit;
   /**

@@ -8,7 +8,8 @@ import type { Delivery } from '../../safety/hands.js';
 import type { ControlCall } from '../call.js';
 import { giveFocus } from '../controls/focus.js';
 import { describeNode } from '../elements/control.js';
-import { sendText } from './send.js';
+import { evenOut, FieldWatch, hasCaretAfter, reads, type FieldState } from './field-watch.js';
+import { sendText, type SendOptions, type Sent } from './send.js';
 
 /** In a one-line field, Enter would submit and Tab would leave. */
 export function checkFits(node: UiNode, text: string): void {
@@ -30,43 +31,41 @@ export async function writeText(
   call: ControlCall,
   node: UiNode,
   text: string,
-  { append = false, atOnce = false } = {},
-): Promise<Delivery & { value: string }> {
-  const { hands, signal } = call;
-  const { elements } = call.eyes;
+  { append = false, ...how }: { append?: boolean } & Pick<SendOptions, 'atOnce' | 'delayMs'> = {},
+): Promise<Delivery & { value: string; warnings?: string[] }> {
   const target = { window: await giveFocus(call, node), focusSeen: true };
-  const press = (key: string): Promise<Delivery> => hands.press(parseChord(key), target);
-  const old = await elements.text(node);
+  const press = (key: string): Promise<Delivery> => call.hands.press(parseChord(key), target);
+  const field = new FieldWatch(call, node);
+  const old = await call.eyes.elements.text(node);
   const expected = evenOut(append ? old + text : text);
 
   if (old !== '') await press(append ? 'ctrl+End' : 'ctrl+a');
-  if (old !== '' && !append) await completeSelection(call, node, old);
-  let delivery: Delivery = { route: 'input' };
-  if (text !== '') delivery = await sendText(call, text, { ...target, field: node, atOnce });
-  else if (old !== '' && !append) await press('Backspace');
+  if (old !== '' && !append) {
+    await completeSelection(call, node, old);
+    // Text that is replaced by the same text would read as done before a key of it has landed.
+    if (text === '' || reads(old, expected)) await press('Backspace');
+    if (text !== '' && reads(old, expected))
+      await field.settled(timeLimits.value, { isDone: (now) => now.text !== old, isUnderWay: () => true });
+  }
+  const sent: Sent =
+    text === '' ? { route: 'input', delivered: 0 } : await sendText(call, text, { ...target, ...how, field: node });
 
-  let value = old;
-  const arrived = async (): Promise<boolean> => {
-    value = await elements.text(node);
-    if (reads(value, expected)) return true;
+  const isDone = async (now: FieldState): Promise<boolean> => {
+    if (reads(now.text, expected)) return hasCaretAfter(now, expected);
     // An address bar or a file dialog completes what was typed, and selects its addition.
-    const added = value.startsWith(expected) && (await elements.selection(node));
-    if (added && added.text !== '' && expected + added.text === value) await press('Delete');
+    const { start, end } = now.selection ?? {};
+    const completed = now.text.startsWith(expected) && start === [...expected].length && end === [...now.text].length;
+    if (completed) await press('Delete');
     return false;
   };
-  if (await poll(arrived, { timeoutMs: timeLimits.value + text.length / 10, intervalMs: 10, signal }))
-    return { route: delivery.route, sensitiveCheck: delivery.sensitiveCheck, value };
+  const isUnderWay = (now: FieldState): boolean =>
+    !reads(now.text, expected) && (now.text === old || expected.startsWith(evenOut(now.text)));
+  const settled = await field.settled(timeLimits.value + text.length / 10, { isDone, isUnderWay });
+  const value = settled?.text ?? (await call.eyes.elements.text(node));
+  const { delivered, effect: _, ...delivery } = sent;
+  if (reads(value, expected)) return { ...delivery, value };
   throw new GlasshandError('not_delivered', `${describeNode(node)} now reads ${quote(shorten(value, 200))}`, {
     hint: 'The program refused or rewrote some of the text. If this reading will do, go on; nothing was submitted.',
-    delivered: [...text].length,
+    delivered,
   });
-}
-
-/** An editor in a web page hardens spaces, and keeps a line break of its own at the end. */
-function reads(value: string, expected: string): boolean {
-  return [expected, `${expected}\n`].includes(evenOut(value));
-}
-
-function evenOut(text: string): string {
-  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replaceAll('\u00a0', ' ');
 }

@@ -1,5 +1,5 @@
-// How text goes out: as keys or through the clipboard.
-import { GlasshandError, ignoring } from '../../base/errors.js';
+// How text goes out: in bursts of keys, key by key, or through the clipboard.
+import { GlasshandError } from '../../base/errors.js';
 import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
@@ -8,67 +8,160 @@ import type { KeyDelivery, KeyTarget } from '../../safety/hands.js';
 import type { Keyboard } from '../../safety/keyboard.js';
 import { isPassword, type Focus } from '../../safety/passwords.js';
 import type { ControlCall } from '../call.js';
+import { FieldWatch } from './field-watch.js';
+import { expectText } from './read-back.js';
 
 export interface SendOptions extends KeyTarget {
   /** The field that has the focus. Line breaks and tabs are a part of its text, and no key goes anywhere else. */
   field?: UiNode;
   /** With `field`: paste, where that can be done. */
   atOnce?: boolean;
+  /** Key by key, with this pause. */
+  delayMs?: number;
+  /** Checks each field that takes a part of the text, before Tab or Enter leaves it. */
+  readBack?: boolean;
+}
+
+export interface Sent extends KeyDelivery {
+  effect?: 'confirmed';
+  warnings?: string[];
 }
 
 /** From this length on, text for a multi-line field is pasted with its line breaks, not a line at a time. */
 const pasteWholeFrom = 1000;
+/** No code or masked number is longer than this. */
+const keyByKeyUpTo = 48;
 
 /** `text` holds no control characters but line breaks and tabs, which act as Enter and Tab. */
-export function sendText(
-  call: ControlCall,
-  text: string,
-  { field, atOnce = false, ...target }: SendOptions = {},
-): Promise<KeyDelivery> {
-  return call.hands.withKeyboard(target, (keyboard) => {
-    const sender = new TextSender(call, keyboard);
-    return field ? sender.sendInto(field, text, atOnce) : sender.send(text);
+export async function sendText(call: ControlCall, text: string, options: SendOptions = {}): Promise<Sent> {
+  const warnings = new Set<string>();
+  let effect: Sent['effect'];
+  const delivery = await call.hands.withKeyboard(options, async (keyboard) => {
+    const sender = new TextSender(call, keyboard, options, warnings);
+    if (options.field) await sender.sendInto(options.field, text);
+    else if (await sender.send(text)) effect = 'confirmed';
   });
+  return { ...delivery, effect, ...(warnings.size > 0 && { warnings: [...warnings] }) };
 }
 
 class TextSender {
+  private keyEffectMs: number = timeLimits.keyEffect;
+
   constructor(
     private readonly call: ControlCall,
     private readonly keyboard: Keyboard,
+    private readonly options: SendOptions,
+    private readonly warnings: Set<string>,
   ) {}
 
-  async send(text: string): Promise<void> {
-    const blocks = text.split(/(\t)/).filter(Boolean);
-    for (const [index, block] of blocks.entries()) {
-      if (block.length >= pasteWholeFrom && /[\r\n]/.test(block) && (await this.pasteLines(block))) continue;
-      const runs = block.split(/(\r\n?|\n)/).filter(Boolean);
-      for (const [position, run] of runs.entries()) {
-        const last = index === blocks.length - 1 && position === runs.length - 1;
-        await (/^[\t\r\n]/.test(run) ? this.keyboard.tabOrEnter(run, last) : this.sendRun(run));
-      }
+  /** Says whether all of the text was read back, and exactly. */
+  async send(text: string): Promise<boolean> {
+    let exact = text !== '';
+    for (let rest = text; rest !== '';) {
+      const focus = await this.keyboard.focus({ evenPassword: /^[\t\r\n]/.test(rest) });
+      const piece = nextPiece(rest, focus);
+      rest = rest.slice(piece.length);
+      const isText = isMultiline(focus) ? piece !== '\t' : !/^[\t\r\n]/.test(piece);
+      const field = this.options.readBack && isText ? FieldWatch.of(this.call, focus) : undefined;
+      const judge = field && (await expectText(this.call, field, piece));
+      await this.sendPiece(piece, judge ? undefined : focus, rest === '');
+      if (judge || rest === '') await this.keyboard.settle();
+      const verdict = await judge?.(rest !== '');
+      if (verdict && !verdict.exact && verdict.warning) this.warnings.add(verdict.warning);
+      exact &&= verdict?.exact === true;
+    }
+    return exact;
+  }
+
+  /** Line breaks and tabs are pasted: as keys they could send a message, or leave the field. */
+  async sendInto(field: UiNode, text: string): Promise<void> {
+    this.keyboard.confineTo(field);
+    if (this.options.atOnce && (await this.paste(text, await this.keyboard.focus())) === 'pasted') return;
+    // Only the pause that was asked for is a reason to take the text apart.
+    const parts = this.options.delayMs === undefined ? [text] : text.split(/([\t\r\n]+)/).filter(Boolean);
+    for (const part of parts) {
+      const focus = await this.keyboard.focus();
+      if (!/[\t\r\n]/.test(part)) await this.sendRun(part, focus);
+      else await this.pasteBreaks(part, focus);
     }
     await this.keyboard.settle();
   }
 
-  /** Line breaks and tabs are pasted: as keys they could send a message, or leave the field. */
-  async sendInto(field: UiNode, text: string, atOnce: boolean): Promise<void> {
-    this.keyboard.confineTo(field);
-    const needsPaste = /[\t\r\n]/.test(text);
-    if ((needsPaste || atOnce) && (await this.paste(text, await this.keyboard.focus()))) return;
-    if (!needsPaste) return this.send(text);
-    throw new GlasshandError('unsupported', 'Line breaks and tabs need the clipboard, which cannot be borrowed here', {
+  private async pasteBreaks(text: string, focus: Focus): Promise<void> {
+    const result = await this.paste(text, focus);
+    if (result === 'pasted') return;
+    const why = result === 'ignored' ? 'and the program did not take a paste' : 'which cannot be borrowed here';
+    const message = `Line breaks and tabs need the clipboard, ${why}`;
+    throw new GlasshandError(result === 'ignored' ? 'not_delivered' : 'unsupported', message, {
       hint: 'Use type_text, in which they act as Enter and Tab.',
     });
   }
 
-  private async sendRun(run: string): Promise<void> {
-    const focus = await this.keyboard.focus();
-    if ((await this.suitsPaste(run, focus)) && (await this.paste(run, focus))) return;
-    await this.keyboard.type(run);
+  /** `known` is the focus, if it has only just been checked. */
+  private async sendPiece(piece: string, known: Focus | undefined, last: boolean): Promise<void> {
+    if (piece.length >= pasteWholeFrom && /[\r\n]/.test(piece) && (await this.pasteLines(piece))) return;
+    const runs = piece.split(/(\r\n?|\n|\t)/).filter(Boolean);
+    for (const [index, run] of runs.entries()) {
+      if (/^[\t\r\n]/.test(run)) {
+        await this.keyboard.tabOrEnter(run, last && index === runs.length - 1);
+        await this.keyboard.pause(this.options.delayMs ?? 0);
+      } else await this.sendRun(run, (index === 0 && known) || (await this.keyboard.focus()));
+    }
+  }
+
+  private async sendRun(run: string, focus: Focus): Promise<void> {
+    const { delayMs } = this.options;
+    if (delayMs !== undefined) return this.sendKeyByKey(run, delayMs);
+    const field = FieldWatch.of(this.call, focus);
+    const result = (await this.suitsPaste(run, focus)) && (await this.paste(run, focus));
+    if (result === 'pasted') return;
+    // A page may move the focus or the caret in a timer after each key, which a burst would outrun.
+    const short = !isMultiline(focus) && run.length <= keyByKeyUpTo;
+    if (short && (await field?.inPage())) return this.sendKeyByKey(run, timeLimits.pageTimers);
+    // What was to be pasted is what a burst would garble.
+    return result === 'ignored' && field ? this.sendKeyByKey(run, 0) : this.keyboard.type(run);
+  }
+
+  private async sendKeyByKey(run: string, pauseMs: number): Promise<void> {
+    for (const { segment } of new Intl.Segmenter().segment(run)) {
+      if ((await this.sendKey(segment)) === 'lost') {
+        this.keyboard.delivered -= [...segment].length;
+        await this.sendKey(segment);
+      }
+      await this.keyboard.pause(pauseMs);
+    }
+  }
+
+  /** Where the field can be read, returns once the key has had its effect. */
+  private async sendKey(character: string): Promise<'lost' | undefined> {
+    const { call, keyboard } = this;
+    const focused = async (): Promise<FieldWatch | undefined> =>
+      FieldWatch.of(call, await keyboard.focus({ evenPassword: true }));
+    const field = await focused();
+    const before = await field?.state();
+    await keyboard.type(character);
+    await keyboard.settle();
+    if (!field || !before) return undefined;
+
+    const nextField = async (): Promise<FieldWatch | undefined> => {
+      const now = await focused();
+      return now?.node.ref === field.node.ref ? undefined : now;
+    };
+    const tookEffect = async (): Promise<boolean> => (await field.changes(before, 0)) || !!(await nextField());
+    const effect = await poll(tookEffect, { timeoutMs: this.keyEffectMs, intervalMs: 4, signal: call.signal });
+    // A field that has ignored one key, being full or choosy, will ignore others.
+    if (!effect) this.keyEffectMs = timeLimits.focusLag;
+
+    // A letter or digit may have gone to a box that was full, just before the page moved on to the next.
+    const untouched = async (): Promise<boolean> => (await field.state())?.text === before.text;
+    if (!effect || before.text === '' || !/[\p{L}\p{N}]/u.test(character) || !(await untouched())) return undefined;
+    await keyboard.pause(timeLimits.focusLag);
+    return (await (await nextField())?.state())?.text === '' && (await untouched()) ? 'lost' : undefined;
   }
 
   /** Ctrl+V means something else in some programs, so one that shows no text field gets it only where keys would be inexact. */
   private async suitsPaste(run: string, focus: Focus): Promise<boolean> {
+    if (this.warnings.has(pasteIgnored)) return false;
     const inField = typeof focus === 'object' && (focus.states.includes('editable') || focus.role === 'terminal');
     if (inField) return this.keyboard.prefersPaste(run);
     // A short sample, so that length plays no part. Where nothing is known, Latin letters count too: a layout may lack them.
@@ -79,32 +172,33 @@ class TextSender {
 
   private async pasteLines(block: string): Promise<boolean> {
     const focus = await this.keyboard.focus({ evenPassword: true });
-    if (typeof focus !== 'object' || focus.role !== 'textbox' || !focus.states.includes('multiline')) return false;
-    if (isPassword(focus) || !(await this.suitsPaste(block.replace(/[\r\n]/g, ' '), focus))) return false;
-    return this.paste(block, focus);
+    if (this.options.delayMs !== undefined || !isMultiline(focus) || isPassword(focus)) return false;
+    return (
+      (await this.suitsPaste(block.replace(/[\r\n]/g, ' '), focus)) && (await this.paste(block, focus)) === 'pasted'
+    );
   }
 
-  /** False if the clipboard could not be borrowed. Nothing was sent then. */
-  private async paste(text: string, focus: Focus): Promise<boolean> {
+  private async paste(text: string, focus: Focus): ReturnType<Keyboard['paste']> {
     const chord = parseChord(typeof focus === 'object' && focus.role === 'terminal' ? 'ctrl+shift+v' : 'ctrl+v');
-    const caret = await this.caretIn(focus);
+    const field = FieldWatch.of(this.call, focus);
+    const before = await field?.state();
     // A browser also fetches the clipboard unasked. Handed back then, it would paste the user's own content.
-    const moved = async (): Promise<boolean> => !caret || (await this.caretIn(focus)) !== caret;
-    const arrival = (): Promise<unknown> =>
-      poll(moved, { timeoutMs: timeLimits.paste, intervalMs: 10, signal: this.call.signal });
+    const arrival = async (): Promise<boolean> =>
+      !field || !before?.selection || field.changes(before, timeLimits.paste);
     const result = await this.keyboard.paste(text, chord, arrival);
-    if (result !== 'ignored') return result === 'pasted';
-    throw new GlasshandError('not_delivered', 'The program did not take the pasted text', {
-      hint: 'Click into an editable field first, then look before you type again.',
-    });
+    if (result === 'ignored') this.warnings.add(pasteIgnored);
+    return result;
   }
+}
 
-  /** Where the caret is, if the focused field tells. An editor in a web page takes keys through a tiny one that does not. */
-  private async caretIn(focus: Focus): Promise<string | undefined> {
-    if (typeof focus !== 'object' || !focus.states.includes('editable') || focus.rect.w < 20) return undefined;
-    const { elements } = this.call.eyes;
-    const asking = Promise.all([elements.selection(focus), elements.text(focus)]);
-    const [range, text] = (await asking.catch(ignoring('stale_element', 'app_unresponsive'))) ?? [];
-    return range && `${range.start}-${range.end} of ${text?.length}`;
-  }
+const pasteIgnored = 'The program did not take a paste, so the text was typed as keys after Ctrl+V.';
+
+function isMultiline(focus: Focus): boolean {
+  return typeof focus === 'object' && focus.role === 'textbox' && focus.states.includes('multiline');
+}
+
+/** As much of `text` as goes into the focused field, or else one Tab or Enter. A closing Enter may send what is before it. */
+function nextPiece(text: string, focus: Focus): string {
+  const pattern = isMultiline(focus) ? /^(\t|[^\t]*[^\t\r\n]|[\r\n]+)/ : /^(\t|\r\n?|\n|[^\t\r\n]+)/;
+  return pattern.exec(text)![0];
 }
