@@ -7,9 +7,10 @@ const forWindows = [
   'test/**/windows{,-*}.test.ts',
 ];
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     include: onWindows ? forWindows : ['test/**/*.test.ts'],
+    exclude: mode === 'acceptance' ? [] : ['test/acceptance/**'],
     globalSetup: 'scripts/build.mjs',
     // Most tests wait on real programs, and each file has a display of its own. Windows has only the one desktop.
     maxWorkers: onWindows ? 1 : 2,
@@ -17,4 +18,4 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 15_000, interval: 25 } },
   },
-});
+}));
