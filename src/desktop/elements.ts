@@ -41,6 +41,8 @@ export interface UiNode {
   name: string;
   /** A field's text (its first 1,000 characters at least), a combobox's choice, a slider's number. Never a password's. */
   value?: string;
+  /** What it shows is not exposed: `value` is missing, or is a number without its format. */
+  valueInPixels?: true;
   /** In desktop coordinates, true on screen at any scale. */
   rect: Rect;
   /** The program is known to misreport such rects, or is not known at all. A press needs a second witness. */
@@ -66,10 +68,17 @@ export interface Omission {
   count?: { read: number; total: number };
 }
 
+export interface ReadOptions {
+  /** Also read what is scrolled out of view. */
+  offscreen: boolean;
+  /** Leave out the rows and cells of the window's own lists and tables, which are most of the cost. Pop-ups are read whole. */
+  skipRows?: boolean;
+}
+
 export interface UiTree {
   /** In document order, parents first. Of a huge table, only the cells in view. */
   nodes: UiNode[];
-  /** Where it is not empty, what `nodes` lacks may still be in the window. Rows that `offscreen` would read count too. */
+  /** Where it is not empty, what `nodes` lacks may still be in the window. */
   omitted?: Omission[];
   /** Where the program exposes nothing: why, and what to try. */
   note?: string;
@@ -99,9 +108,9 @@ export interface UiEvent {
  * 4 s and delays no call about another. A control that is gone gives `stale_element`. No method reads a password.
  */
 export interface Elements {
-  /** `family` is a window with its pop-ups and modal dialogs. `offscreen` also reads what is scrolled out of view. */
-  read(family: TopLevel[], options: { offscreen: boolean }): Promise<UiTree>;
-  /** `undefined` once it is gone or hidden. */
+  /** `family` is a window with its pop-ups and modal dialogs. */
+  read(family: TopLevel[], options: ReadOptions): Promise<UiTree>;
+  /** `undefined` once it is gone or hidden. For a part of a control, or a recycled row, it is a node with another ref. */
   get(ref: Ref): Promise<UiNode | undefined>;
   /** The innermost node at a point of `window`. */
   at(window: TopLevel, point: Point): Promise<UiNode | undefined>;

@@ -1,19 +1,29 @@
 import { GlasshandError } from '../../base/errors.js';
-import type { Elements, NumberRange, Ref, TextRange, UiEvent, UiNode, UiTree } from '../../desktop/elements.js';
+import type {
+  Elements,
+  NumberRange,
+  ReadOptions,
+  Ref,
+  TextRange,
+  UiEvent,
+  UiNode,
+  UiTree,
+} from '../../desktop/elements.js';
 import type { Point } from '../../desktop/geometry.js';
 import type { Watch } from '../../desktop/screens.js';
 import type { TopLevel } from '../../desktop/windows.js';
 import { Bus } from './bus/bus.js';
-import { cellOrSelf, parseRef } from './bus/refs.js';
+import { parseRef } from './bus/refs.js';
 import { BusReading } from './bus/remote-object.js';
 import { rangeOf, setNumber } from './content/numbers.js';
 import { selectionOf, selectText, textOf } from './content/text.js';
 import type { FrameTraits, Host } from './host.js';
-import { traitsOf } from './layout/frames.js';
+import { traitsOf, windowsOf } from './layout/frames.js';
 import type { Accessible, DescribedNode, Reading } from './model.js';
 import { watchPrograms } from './tree/events.js';
 import { FocusFinder } from './tree/focus.js';
-import { locate, topOf, windowsOf } from './tree/locate.js';
+import { locate, objectOf, topOf } from './tree/locate.js';
+import { blockerOf } from './tree/modals.js';
 import { nodeAt } from './tree/point.js';
 import { readFamily } from './tree/read.js';
 import { scrollTo, scrollToMiddle } from './tree/scroll.js';
@@ -38,21 +48,23 @@ export class AtspiElements implements Elements {
     return this.bus.connection.alive;
   }
 
-  read(family: TopLevel[], { offscreen }: { offscreen: boolean }): Promise<UiTree> {
-    return readFamily(() => new BusReading(this.bus), this.host, family, offscreen);
+  read(family: TopLevel[], options: ReadOptions): Promise<UiTree> {
+    return readFamily(() => new BusReading(this.bus), this.host, family, options);
   }
 
   async get(ref: Ref): Promise<UiNode | undefined> {
     const placed = await this.locate(ref);
     // An event can name a part of a control, or a mere container.
-    return placed && (placed.node ?? (placed.role === 'generic' ? undefined : placed.scope.owner));
+    if (!placed?.node) return placed?.role === 'generic' ? undefined : placed?.scope.owner;
+    const blocker = await blockerOf(placed);
+    return blocker ? { ...placed.node, blockedBy: { ref: blocker.ref, name: blocker.name } } : placed.node;
   }
 
   async at(window: TopLevel, point: Point): Promise<UiNode | undefined> {
-    const windows = await windowsOf(new BusReading(this.bus), window.pid, this.host);
     // Most pop-ups hang in the tree of the window that opened them.
-    const frames =
-      windows?.frames.filter((frame) => window.kind === 'popup' || frame.window.hwnd === window.hwnd) ?? [];
+    const wanted = ({ hwnd }: TopLevel): boolean => window.kind === 'popup' || hwnd === window.hwnd;
+    const windows = await windowsOf(new BusReading(this.bus), window.pid, this.host, wanted);
+    const frames = windows?.frames ?? [];
     const nodes = frames.map(async (frame) => nodeAt(await topOf(frame, windows!, this.host), window.hwnd, point));
     return (await Promise.all(nodes)).find((node) => node !== undefined);
   }
@@ -112,7 +124,7 @@ export class AtspiElements implements Elements {
 
   private async resolve(ref: Ref): Promise<Accessible | undefined> {
     const parsed = parseRef(this.bus, ref);
-    const object = parsed && (await cellOrSelf(this.reading().object(parsed.address), parsed));
+    const object = parsed && (await objectOf(this.reading(), parsed));
     const flags = await object?.flags();
     return flags?.words.some(Boolean) && !flags.has('defunct') ? object : undefined;
   }

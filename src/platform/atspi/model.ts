@@ -1,8 +1,9 @@
 // Objects, their places and the toolkit adapter refer to each other, so their types share this file.
-import type { Ref, Role, State, UiNode, UiTree } from '../../desktop/elements.js';
+import type { Omission, Ref, Role, State, UiNode, UiTree } from '../../desktop/elements.js';
 import type { Point, Rect } from '../../desktop/geometry.js';
 import type { TopLevel } from '../../desktop/windows.js';
 import { Program, type Address, type Transport } from './bus/program.js';
+import type { RefParts } from './bus/refs.js';
 import { coordinateTypes, Flags, type Kind, type Relation } from './bus/vocabulary.js';
 import type { Host } from './host.js';
 import type { Placement } from './layout/placement.js';
@@ -38,6 +39,7 @@ export interface Facts {
   parent?: Promise<Accessible | undefined>;
   header?: Promise<Accessible | undefined>;
   count?: Promise<number>;
+  cells?: Map<string, Promise<Accessible | undefined>>;
 }
 
 /** The objects met in answering one question. Each fact is asked once, and none outlives the answer. */
@@ -86,12 +88,14 @@ export interface Accessible {
   childrenAt(indices: number[]): Promise<Accessible[]>;
   childAt(point: Point): Promise<Accessible | undefined>;
   parent(): Promise<Accessible | undefined>;
+  cellAt(row: number, column: number): Promise<Accessible | undefined>;
+  description(): Promise<string>;
   firstHeader(): Promise<Accessible | undefined>;
   related(relation: Relation): Promise<Accessible[]>;
   attributes(): Promise<Record<string, string | undefined>>;
   offers(wanted: Interface): Promise<boolean>;
-  /** The first descendant that has these flags, found by the program itself. `undefined` if it cannot search. */
-  firstWith(flags: Flags): Promise<Accessible[] | undefined>;
+  /** The first descendants that have these flags, found by the program itself. `undefined` if it cannot search. */
+  descendantsWith(flags: Flags, most: number): Promise<Accessible[] | undefined>;
 }
 
 /** A window, and the top of its tree. */
@@ -133,6 +137,8 @@ export interface PlacedNode extends Basics {
   /** The part of `rect` that can be seen. */
   shown: Rect | undefined;
   offscreen: boolean;
+  /** An open expander, whose children lie below it. `rect` is its title's. */
+  expander?: boolean;
 }
 
 /** A placed node with its meaning. One that only lays others out, or is a part of a control, has no `node`. */
@@ -148,6 +154,7 @@ export interface NameAndValue {
   name: string;
   value?: string;
   secret?: boolean;
+  valueInPixels?: boolean;
 }
 
 /** An adapter's answer, at once or later. `undefined` leaves the question to the general rule. */
@@ -166,6 +173,8 @@ export interface Toolkit extends Transport {
   /** Added to the cost of pairing this frame with this window. */
   pairingCost?(frame: Frame, host: Host): number;
   isModal?(frame: Basics): boolean;
+  /** Whether a dialog inside a window takes the input from `behind`, a branch beside it, although it lacks MODAL. */
+  blocks?(dialog: PlacedNode, behind: PlacedNode): boolean;
   /** Waits for the frame's content to get a tree, and says whether it has. */
   waitForContent?(frame: Frame): Promise<boolean>;
   /** Reads again where the first read may lack facts. */
@@ -175,6 +184,8 @@ export interface Toolkit extends Transport {
   /** The AtspiCoordType to ask in. */
   readonly coordinates?: keyof typeof coordinateTypes;
   extents?(object: Accessible): Promise<Rect>;
+  /** Whether its rect may be wrong in spite of the adapter's corrections. */
+  isRectUncertain?(placed: PlacedNode): boolean;
   /** The placement inside a web page. */
   pagePlacement?(page: Rect, around: Scope): Promise<Placement>;
   /** The scope of a child, such as one in a pop-up. */
@@ -199,8 +210,8 @@ export interface Toolkit extends Transport {
   tooltip?(object: Accessible): Answer<string>;
   /** A combobox's choice. */
   choice?(combobox: Accessible): Answer<string>;
-  /** States that its own flags lack. */
-  states?(placed: PlacedNode, role: Role): Answer<State[]>;
+  /** Its states, given those that its flags stand for. */
+  states?(placed: PlacedNode, node: UiNode): Answer<State[]>;
   /** Whether it is an element of its own, rather than a container or a part of `scope.owner`. */
   isElement?(placed: PlacedNode, role: Role, name: string): boolean | undefined;
 
@@ -228,8 +239,10 @@ export interface Toolkit extends Transport {
   knownFacts?(object: Accessible): Facts;
   children?(object: Accessible): Promise<Accessible[]>;
   /** Its children together with any that the adapter makes up. */
-  childNodes?(parent: PlacedNode): Promise<Accessible[]> | undefined;
+  childNodes?(parent: Accessible, web: boolean): Promise<Accessible[]>;
   isLeaf?(described: DescribedNode): boolean | undefined;
+  /** Whether it exposes only the rows or the text near its view, whatever is asked. */
+  exposesOnlyView?(described: DescribedNode): Omission['kind'] | undefined;
   /** Whether it makes its children on demand. */
   isVirtual?(placed: PlacedNode): boolean | undefined;
   /** Whether a list's children have to be found by hit tests, because it names the wrong ones. */
@@ -242,12 +255,12 @@ export interface Toolkit extends Transport {
   // Identity
   /** What its ref is tied to, where the toolkit reuses the object for other content. */
   identifyingText?(placed: PlacedNode): Answer<string>;
+  /** What its ref is made of, where its own path does not last. */
+  lastingRef?(placed: PlacedNode, cell: UiNode['cell']): Answer<RefParts>;
   /** Starts the further calls that placing and describing it will need. */
   prefetch?(object: Accessible): Promise<unknown>;
   /** Whether an object that is named as a parent is left out of its own parent's children. */
   isSkippedAncestor?(extents: Rect): boolean;
-  /** Records true parents, where the way up from an object leads to none of the frames. */
-  repairAncestry?(ancestry: Accessible[], frames: Accessible[]): Promise<void>;
 
   // Focus
   /** Whether a container here may have FOCUSED while a control inside it gets the keys. */

@@ -30,6 +30,8 @@ export class Program<Adapter extends Transport> {
   toolkit: Adapter;
   /** The true parents of the few objects that name a wrong one, by path. */
   readonly trueParents = new Map<string, Address>();
+  /** The frame of each window, by hwnd, where the two were paired beyond doubt. */
+  readonly framesByWindow = new Map<number, { path: string; cost: number }>();
   /** Where objects were last found, by path: a guess that lets all their ancestors be asked at once. */
   readonly ancestries = new Map<string, Address[]>();
   private readonly link = new Lazy(() => this.connect());

@@ -132,6 +132,17 @@ class RemoteObject implements Accessible {
     return relations.flatMap(([type, targets]) => (type === relationTypes[relation] ? this.reading.all(targets) : []));
   }
 
+  cellAt(row: number, column: number): Promise<Accessible | undefined> {
+    const cells = (this.known.cells ??= new Map<string, Promise<Accessible | undefined>>());
+    const key = `${row},${column}`;
+    if (!cells.has(key)) cells.set(key, this.find('Table', 'GetAccessibleAt', 'ii', row, column));
+    return cells.get(key)!;
+  }
+
+  async description(): Promise<string> {
+    return ((await this.property<string>('Accessible', 'Description')) ?? '').trim();
+  }
+
   async attributes(): Promise<Record<string, string | undefined>> {
     return (await this.ask<Record<string, string>>('Accessible', 'GetAttributes')) ?? {};
   }
@@ -144,9 +155,9 @@ class RemoteObject implements Accessible {
     return this.find('Component', 'GetAccessibleAtPoint', 'iiu', x, y, this.coordinates);
   }
 
-  async firstWith(flags: Flags): Promise<Accessible[] | undefined> {
+  async descendantsWith(flags: Flags, most: number): Promise<Accessible[] | undefined> {
     const [all, canonicalOrder] = [1, 1];
-    const query = [[flags.words, all, {}, all, [], all, [], all, false], canonicalOrder, 1, true];
+    const query = [[flags.words, all, {}, all, [], all, [], all, false], canonicalOrder, most, true];
     const found = await this.ask<Address[]>('Collection', 'GetMatches', '(aiia{ss}iaiiasib)uib', ...query);
     return found && this.reading.all(found);
   }

@@ -13,12 +13,14 @@ const kinds = {
   dateEditor: [12, 'group'],
   dial: [15, 'slider'],
   dialog: [16, 'dialog'],
+  directoryPane: [17, 'generic'],
   drawingArea: [18, 'canvas'],
   fileChooser: [19, 'group'],
   filler: [20, 'generic'],
   frame: [23, 'window'],
   icon: [26, 'img'],
   image: [27, 'img'],
+  internalFrame: [28, 'generic'],
   label: [29, 'text'],
   layeredPane: [30, 'generic'],
   list: [31, 'list'],
@@ -106,6 +108,7 @@ const flagBits = {
   defunct: 6,
   editable: 7,
   enabled: 8,
+  expandable: 9,
   expanded: 10,
   focusable: 11,
   focused: 12,
@@ -120,13 +123,14 @@ const flagBits = {
   visible: 30,
   managesDescendants: 31,
   indeterminate: 32,
+  hasPopup: 42,
   readOnly: 43,
 } as const;
 
 export type Flag = keyof typeof flagBits;
 
 /** Of AtspiRelationType. */
-export const relationTypes = { labelledBy: 2, embeds: 13 };
+export const relationTypes = { controlledBy: 4, labelledBy: 2, embeds: 13 };
 export type Relation = keyof typeof relationTypes;
 
 /** Of AtspiCoordType. */
@@ -155,8 +159,15 @@ export function statesOf(kind: Kind, role: Role, flags: Flags): State[] {
     flags.has('indeterminate') && role !== 'progressbar' && 'mixed',
     flags.has('selected') && 'selected',
     flags.has('expanded') && 'expanded',
+    isCollapsed(role, flags) && 'collapsed',
     field && flags.has('editable') && !flags.has('readOnly') && 'editable',
     role === 'textbox' && flags.has('multiLine') && 'multiline',
   ];
   return states.filter((state) => state !== false);
+}
+
+/** Every closed menu and drop-down is collapsed too, which would tell nothing. */
+function isCollapsed(role: Role, flags: Flags): boolean {
+  if (flags.has('expanded') || flags.has('hasPopup') || role === 'combobox' || role === 'menuitem') return false;
+  return flags.has('expandable');
 }

@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
-import type { Role, State, UiNode } from '../../../desktop/elements.js';
+import type { Ref, Role, State, UiNode } from '../../../desktop/elements.js';
 import { intersection, isEmpty, sameRect } from '../../../desktop/geometry.js';
-import { refOf } from '../bus/refs.js';
 import { statesOf, type Kind } from '../bus/vocabulary.js';
 import type { DescribedNode, PlacedNode, Scope } from '../model.js';
-import { isSpreadsheet, positionOf, type Position } from '../tree/tables.js';
+import { positionOf, type Position } from '../tree/tables.js';
+import { identify } from './identity.js';
 import { nameAndValue } from './names.js';
 import { roleOf } from './roles.js';
 
@@ -20,27 +19,25 @@ const namedByContent = new Set<Role>([
 export async function describe(placed: PlacedNode, position?: Position): Promise<DescribedNode> {
   const { object, scope, rect, shown } = placed;
   let role = await roleOf(placed);
-  const [words, cell, contentHash] = await Promise.all([
-    nameAndValue(placed, role),
-    position ?? (role === 'cell' ? positionOf(placed) : undefined),
-    contentHashOf(placed),
-  ]);
+  const identified = async (): Promise<{ cell?: Position; ref: Ref; contentHash?: string }> => {
+    const cell = position ?? (role === 'cell' ? await positionOf(placed) : undefined);
+    return { cell, ...(await identify(placed, role, cell)) };
+  };
+  const [words, { cell, ref, contentHash }] = await Promise.all([nameAndValue(placed, role), identified()]);
   const special = object.toolkit.isElement?.(placed, role, words.name);
   if (!special && words.name === '' && saysNothingUnnamed(placed, role)) role = 'generic';
-  const sheet = cell && placed.parent && (await isSpreadsheet(placed.parent)) ? placed.parent.object : undefined;
-  const ref = refOf(
-    object.reading.bus,
-    sheet ? { address: sheet.address, cell } : { address: object.address, contentHash },
-  );
   let node: UiNode | undefined;
   if (isNode(placed, role, words.name, special)) {
-    const states = [...statesOf(placed.kind, role, placed.flags), ...(await furtherStates(placed, role))];
+    const states = [...statesOf(placed.kind, role, placed.flags), ...furtherStates(placed, role)];
     if (words.secret) states.push('password');
-    node = { ref, hwnd: scope.window.hwnd, role, name: words.name, rect, states: [...new Set(states)] };
+    node = { ref, hwnd: scope.window.hwnd, role, name: words.name, rect, states };
     if (scope.owner) node.parent = scope.owner.ref;
     if (words.value !== undefined) node.value = words.value;
     if (shown && !sameRect(shown, rect)) node.visible = shown;
     if (cell) node.cell = cell;
+    if (words.valueInPixels) node.valueInPixels = true;
+    if (object.toolkit.isRectUncertain?.(placed)) node.rectUncertain = true;
+    node.states = [...new Set((await object.toolkit.states?.(placed, node)) ?? states)];
   }
   return { ...placed, role, ref, node, inner: innerScope(placed, role, node, contentHash) };
 }
@@ -61,16 +58,10 @@ function isNode(placed: PlacedNode, role: Role, name: string, special: boolean |
   return true;
 }
 
-async function furtherStates(placed: PlacedNode, role: Role): Promise<State[]> {
-  const { object, offscreen, kind, flags } = placed;
+function furtherStates({ offscreen, kind, flags }: PlacedNode, role: Role): State[] {
   const states: State[] = offscreen ? ['offscreen'] : [];
   if (kind === 'menu' && role === 'menuitem' && flags.has('selected')) states.push('expanded');
-  return [...states, ...((await object.toolkit.states?.(placed, role)) ?? [])];
-}
-
-async function contentHashOf(placed: PlacedNode): Promise<string | undefined> {
-  const text = await placed.object.toolkit.identifyingText?.(placed);
-  return text === undefined ? placed.scope.contentHash : createHash('sha1').update(text).digest('hex').slice(0, 8);
+  return states;
 }
 
 function innerScope(placed: PlacedNode, role: Role, node: UiNode | undefined, contentHash: string | undefined): Scope {
@@ -78,5 +69,11 @@ function innerScope(placed: PlacedNode, role: Role, node: UiNode | undefined, co
   const clips =
     clippers.has(kind) || (!scope.web && (role === 'table' || role === 'tree' || object.toolkit.clips?.(placed)));
   const clip = clips && !isEmpty(rect) ? scope.clip && intersection(scope.clip, rect) : scope.clip;
-  return { ...scope, clip, contentHash, owner: node ?? scope.owner, choices: scope.choices || role === 'combobox' };
+  return {
+    ...scope,
+    clip,
+    contentHash,
+    owner: (!placed.expander && node) || scope.owner,
+    choices: scope.choices || role === 'combobox',
+  };
 }

@@ -2,7 +2,7 @@ import type { Role } from '../../../desktop/elements.js';
 import type { Kind } from '../bus/vocabulary.js';
 import type { Accessible, NameAndValue, PlacedNode } from '../model.js';
 import { isSpreadsheet } from '../tree/tables.js';
-import { labelOf } from './labels.js';
+import { labelOf, tooltipOf } from './labels.js';
 import { isSecret } from './secrets.js';
 import { textOf } from './text.js';
 
@@ -12,6 +12,8 @@ const filledFromContent = new Set<Role>([
   'button', 'cell', 'checkbox', 'columnheader', 'listitem', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option',
   'radio', 'treeitem',
 ]);
+
+const namedByTooltip = new Set<Role>(['button', 'checkbox', 'radio']);
 
 /** What a control is called, and what it holds. */
 export async function nameAndValue(placed: PlacedNode, role: Role): Promise<NameAndValue> {
@@ -38,9 +40,10 @@ export async function nameAndValue(placed: PlacedNode, role: Role): Promise<Name
   if (role === 'switch') return { name: await fieldName(placed) };
   if (role === 'cell' && (await isSpreadsheet(parent))) return nameAndText(object);
   const name = await object.name();
-  if (name || scope.web || !filledFromContent.has(role)) return { name };
-  if (role === 'button') return { name: (await contentOf(object)) || (await tooltipOf(object)) };
-  return { name: await contentOf(object) };
+  if (name || scope.web) return { name };
+  if (!filledFromContent.has(role)) return { name: role === 'tab' ? await tooltipOf(placed) : '' };
+  const content = await contentOf(placed.expander ? ((await object.children()).at(-2) ?? object) : object);
+  return { name: content || (namedByTooltip.has(role) ? await tooltipOf(placed) : '') };
 }
 
 export async function nameAndText(object: Accessible): Promise<NameAndValue> {
@@ -50,14 +53,6 @@ export async function nameAndText(object: Accessible): Promise<NameAndValue> {
 
 export async function fieldName(placed: PlacedNode): Promise<string> {
   return (await placed.object.name()) || labelOf(placed);
-}
-
-async function tooltipOf(object: Accessible): Promise<string> {
-  return (
-    (await object.toolkit.tooltip?.(object)) ??
-    (await object.property<string>('Accessible', 'Description')) ??
-    ''
-  ).trim();
 }
 
 /** The labels inside a control, joined. */

@@ -3,26 +3,107 @@ import { Program, rootPath } from '../bus/program.js';
 import type { FrameTraits, Host } from '../host.js';
 import type { Accessible, Frame, Reading, Toolkit } from '../model.js';
 import { bestScale, fitInside, misfit, place, type Placement } from './placement.js';
+import { findPopupFrames } from './popups.js';
 
 /** In pixels of misfit. Title bars and shadows stay well below it. */
 const tolerance = 250;
+
+/** A cost within this of another does not tell two pairings apart. */
+const margin = 15;
+
+/** The frames of some of one process's windows, and all its pop-ups. */
+export interface ProgramWindows {
+  frames: Frame[];
+  popups: TopLevel[];
+}
+
+/** Is given the frame that the window had last, if that is known. */
+export type WindowFilter = (window: TopLevel, frame: Accessible | undefined) => boolean;
+
+type Fit = Frame & { cost: number };
+
+/** `undefined` if the process is not on the bus. Windows that are not wanted are asked nothing once they are paired. */
+export async function windowsOf(
+  reading: Reading,
+  pid: number,
+  host: Host,
+  wanted: WindowFilter,
+  search = true,
+): Promise<ProgramWindows | undefined> {
+  const [programs, all] = await Promise.all([reading.bus.programsOf(pid), host.windows.list()]);
+  if (programs.length === 0) return undefined;
+  const windows = all.filter((window) => window.pid === pid);
+  const known = knownFrames(reading, programs, windows);
+  const sought = new Set(windows.filter((window) => wanted(window, known.get(window))));
+  const fits = await confirmFrames(known, sought, host);
+  if (host.findPopup || fits.length < sought.size) {
+    const taken = new Set(known.values());
+    const objects = (await topObjectsOf(reading, programs)).filter((object) => !taken.has(object));
+    fits.push(
+      ...(await pair(
+        objects,
+        windows.filter((window) => !known.has(window)),
+        host,
+      )),
+    );
+    if (search && (await findPopupFrames(objects, fits, host))) return windowsOf(reading, pid, host, wanted, false);
+  }
+  const frames = fits.filter(({ window }) => sought.has(window));
+  await Promise.all(
+    frames.map(async (frame) => (frame.loading = (await frame.object.toolkit.waitForContent?.(frame)) === false)),
+  );
+  return { frames, popups: windows.filter(({ kind }) => kind === 'popup') };
+}
 
 export async function topObjectsOf(reading: Reading, programs: Program<Toolkit>[]): Promise<Accessible[]> {
   return (await Promise.all(programs.map(({ name }) => reading.object([name, rootPath]).children()))).flat();
 }
 
-/** Pairs a program's frames with its windows, the best fits first. AT-SPI has no id that would link them. */
-export async function framesOf(objects: Accessible[], windows: TopLevel[], host: Host): Promise<Frame[]> {
+function knownFrames(reading: Reading, programs: Program<Toolkit>[], windows: TopLevel[]): Map<TopLevel, Accessible> {
+  const byHwnd = new Map(windows.map((window) => [window.hwnd, window]));
+  const known = new Map<TopLevel, Accessible>();
+  for (const { name, framesByWindow } of programs) {
+    for (const [hwnd, { path }] of framesByWindow) {
+      const window = byHwnd.get(hwnd);
+      if (window) known.set(window, reading.object([name, path]));
+      else framesByWindow.delete(hwnd);
+    }
+  }
+  return known;
+}
+
+/** The known frames that fit as well as they did. The others are forgotten, and removed from `known`. */
+async function confirmFrames(known: Map<TopLevel, Accessible>, sought: Set<TopLevel>, host: Host): Promise<Fit[]> {
+  const fits = await Promise.all(
+    [...known].flatMap(([window, object]) => (sought.has(window) ? fit(object, window, host) : [])),
+  );
+  return fits.filter(({ object: { program }, window, cost }) => {
+    if (cost <= (program.framesByWindow.get(window.hwnd)?.cost ?? 0) + margin) return true;
+    program.framesByWindow.delete(window.hwnd);
+    known.delete(window);
+    return false;
+  });
+}
+
+/** Pairs frames with windows, the best fits first. AT-SPI has no id that would link them. */
+async function pair(objects: Accessible[], windows: TopLevel[], host: Host): Promise<Fit[]> {
   // Equal windows whose frames give no position are paired in the order of their creation.
   const oldestFirst = windows.toSorted((a, b) => a.hwnd - b.hwnd);
-  const fits = await Promise.all(objects.flatMap((object) => oldestFirst.map((window) => fit(object, window, host))));
-  const frames: Frame[] = [];
-  for (const next of fits.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost)) {
-    if (!frames.some(({ object, window }) => object === next.object || window === next.window)) frames.push(next);
+  const all = await Promise.all(objects.flatMap((object) => oldestFirst.map((window) => fit(object, window, host))));
+  const fits = all.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost);
+  const chosen = new Map<Accessible | TopLevel, Fit>();
+  const doubtful = new Set<Fit>();
+  for (const next of fits) {
+    const rivals = [next.object, next.window].flatMap((part) => chosen.get(part) ?? []);
+    if (rivals.length === 0) chosen.set(next.object, next).set(next.window, next);
+    for (const rival of rivals) if (next.cost - rival.cost <= margin) doubtful.add(rival);
   }
-  await Promise.all(
-    frames.map(async (frame) => (frame.loading = (await frame.object.toolkit.waitForContent?.(frame)) === false)),
-  );
+  const frames = [...new Set(chosen.values())];
+  for (const { object, window, cost } of frames.filter((frame) => !doubtful.has(frame))) {
+    // Above this, a frame has neither the window's title nor its place, and the true one may be still to come.
+    if (window.kind !== 'popup' && cost < 1.5 * tolerance)
+      object.program.framesByWindow.set(window.hwnd, { path: object.path, cost });
+  }
   return frames;
 }
 
@@ -40,7 +121,7 @@ export async function traitsOf(reading: Reading, pid: number, title: string): Pr
   return { dialog: isDialog(frame), modal };
 }
 
-async function fit(object: Accessible, window: TopLevel, host: Host): Promise<Frame & { cost: number }> {
+async function fit(object: Accessible, window: TopLevel, host: Host): Promise<Fit> {
   const [{ flags, extents, kind }, name] = await Promise.all([object.basics(), object.name()]);
   const placement = await placementOf(object, window, host);
   const off = misfit(place(extents, placement), window.rect) / Math.max(1, placement.scale);

@@ -1,10 +1,10 @@
-import { intersection, isEmpty, sameRect, type Rect } from '../../../desktop/geometry.js';
+import { centerOf, contains, intersection, isEmpty, sameRect, type Rect } from '../../../desktop/geometry.js';
 import type { TopLevel } from '../../../desktop/windows.js';
 import type { Kind } from '../bus/vocabulary.js';
 import type { Host } from '../host.js';
 import type { Accessible, Basics, DescribedNode, Frame, PlacedNode, Scope } from '../model.js';
 import { isVirtual } from '../tree/tables.js';
-import { least, place } from './placement.js';
+import { least, misfit, place } from './placement.js';
 import { inPopup, menuExtents } from './popups.js';
 
 /** What may have a pop-up for its child. */
@@ -20,6 +20,8 @@ const popupContents = new Set<Kind>([
 ]);
 const sections = new Set<Kind>(['section', 'landmark', 'panel', 'form', 'other']);
 const maxSections = 200;
+const leastTitleHeight = 12;
+const characterWidth = 8;
 /** What ATK gives for the position of whatever is not on screen. */
 const nowhere = -(2 ** 30);
 
@@ -54,11 +56,29 @@ export async function placeChild(
   if (await isHidden(parent, object, basics)) return undefined;
   const scope = await scopeOf(parent, object, basics);
   if (!scope) return undefined;
-  const rect = rectOf(parent, basics.extents, scope);
+  const title = scope.web ? undefined : await titleOfExpander(object, basics);
+  const rect = rectOf(parent, title?.extents ?? basics.extents, scope);
   const shown = showing && scope.clip ? intersection(rect, scope.clip) : undefined;
   const outOfView = !shown && (!showing || !scope.clip || !isEmpty(rect));
   if (outOfView && !offscreen && !scope.web) return undefined;
-  return { ...basics, object, parent, scope, rect, shown, offscreen: outOfView };
+  return { ...basics, object, parent, scope, rect, shown, offscreen: outOfView, expander: title?.open };
+}
+
+/** An expander is a button whose extents take in its content, which is its last child, and the room beside its title. */
+async function titleOfExpander(
+  object: Accessible,
+  { kind, flags, extents }: Basics,
+): Promise<{ extents: Rect; open: boolean } | undefined> {
+  if ((kind !== 'toggleButton' && kind !== 'pushButton') || !flags.has('expandable') || flags.has('hasPopup'))
+    return undefined;
+  const content = flags.has('expanded') ? await (await object.children()).at(-1)?.extents() : undefined;
+  const above = content && contains(extents, centerOf(content)) ? content.y - extents.y : 0;
+  const open = above >= leastTitleHeight;
+  const h = open ? above : extents.h;
+  // Only the arrow and the label take a click, and neither is an object of its own.
+  const w =
+    kind === 'toggleButton' ? Math.min(extents.w, h + characterWidth * (await object.name()).length) : extents.w;
+  return { extents: { ...extents, w, h }, open };
 }
 
 /** A part of a page that is scrolled away can hold a banner or a dialog that stays in view. */
@@ -109,7 +129,7 @@ async function scopeOf(parent: DescribedNode, object: Accessible, basics: Basics
   if (special) return special === 'hidden' ? undefined : special;
   if (kind === 'tableCell' && !scope.web && isVirtual(parent)) return underHeaders(parent);
   const opens = popupContents.has(kind) && openers.has(parent.kind) && (!scope.web || parent.kind === 'comboBox');
-  if (!opens) return scope;
+  if (!opens) return ownPopup(parent, place(extents, scope.placement)) ?? scope;
   if (scope.host.relative && !scope.web) return inPopup(scope, await menuExtents(parent, extents));
   const rect = place(extents, scope.placement);
   const popup = scope.web
@@ -121,6 +141,16 @@ async function scopeOf(parent: DescribedNode, object: Accessible, basics: Basics
   if (popup) return { ...scope, window: popup, clip: popup.rect };
   // The far end of a long menu lies beyond its pop-up.
   return scope.window.kind === 'popup' ? scope : { ...scope, clip: rect };
+}
+
+/** A panel of any role may be shown in a pop-up, which it then fills. Under a frame, it may leave room for a shadow. */
+function ownPopup({ inner, parent }: DescribedNode, rect: Rect): Scope | undefined {
+  const fills = ({ rect: whole }: TopLevel): boolean =>
+    parent
+      ? misfit(rect, whole) <= 4
+      : sameRect(intersection(rect, whole) ?? whole, rect) && rect.w * rect.h > 0.6 * whole.w * whole.h;
+  const popup = inner.web || inner.window.kind === 'popup' ? undefined : inner.popups.find(fills);
+  return popup && { ...inner, window: popup, clip: popup.rect };
 }
 
 /** A row that is half scrolled away slides under the column headers. */

@@ -6,7 +6,6 @@ import { nameAndText } from '../content/names.js';
 import { bestScale } from '../layout/placement.js';
 import { shownParts } from '../layout/popups.js';
 import type { Accessible, Toolkit } from '../model.js';
-import { maxDepth, stopsSearch } from '../tree/walk.js';
 
 const wholeScales = [1, 2, 3, 4];
 /** Their children are only the parts that draw them, unless a pop-up is open. */
@@ -44,10 +43,10 @@ export const atk = {
   partOfName: (object, kind) => (kind === 'tableCell' ? object.name() : undefined),
 
   /** A cell may be made of several, of which one is a check box. */
-  async states({ object, scope }, role): Promise<State[]> {
-    if (role !== 'cell' || scope.web || (await object.name()) !== '') return [];
+  async states({ object, scope }, { role, states }): Promise<State[]> {
+    if (role !== 'cell' || scope.web || (await object.name()) !== '') return states;
     const parts = await Promise.all((await object.children()).map((part) => part.flags()));
-    return parts.some((part) => part.has('checked')) ? ['checked'] : [];
+    return parts.some((part) => part.has('checked')) ? [...states, 'checked'] : states;
   },
 
   isElement({ scope, parent }, role, name) {
@@ -57,27 +56,14 @@ export const atk = {
     return (scope.owner?.role === 'tab' && (name !== '' || role === 'img' || role === 'cell')) || undefined;
   },
 
-  isLeaf({ role, scope }) {
+  isLeaf({ role, scope }): boolean | undefined {
     return (!scope.web && (role === 'cell' || (simpleControls.has(role) && scope.popups.length === 0))) || undefined;
   },
 
   stopsSearch: ({ kind, flags }) => kind === 'menu' && !flags.has('selected'),
-
-  /** Where a program's own widgets meet GTK's, or in a combobox's list, the Parent property leads nowhere. */
-  async repairAncestry(ancestry, frames) {
-    await Promise.all(frames.map((frame) => findTrueParent(ancestry, frame)));
-  },
 } satisfies Toolkit;
 
 async function partsInside(frame: Accessible, extents: Rect): Promise<Rect[]> {
   const parts = await Promise.all((await frame.children()).map((child) => child.extents()));
   return parts.filter((part) => !isEmpty(part) && contains(extents, part));
-}
-
-async function findTrueParent(orphans: Accessible[], parent: Accessible, depth = 0): Promise<void> {
-  if (depth > maxDepth || !(await parent.flags()).has('visible') || (await stopsSearch(parent))) return;
-  const children = await parent.children();
-  const found = children.find((child) => orphans.includes(child));
-  if (found) found.program.trueParents.set(found.path, parent.address);
-  else await Promise.all(children.map((child) => findTrueParent(orphans, child, depth + 1)));
 }

@@ -1,5 +1,12 @@
 import type { Toolkit } from '../model.js';
 import { atk } from './atk.js';
 
-/** ATK was made for GTK, so GTK 3 adds nothing to it. */
-export const gtk3: Toolkit = atk;
+export const gtk3 = {
+  ...atk,
+
+  /** A closed menu has all its items, and each would have to be asked whether it shows. */
+  isLeaf(described) {
+    const { kind, role, flags } = described;
+    return (kind === 'menu' && role === 'menuitem' && !flags.has('selected')) || atk.isLeaf(described);
+  },
+} satisfies Toolkit;

@@ -1,53 +1,109 @@
 // Qt 5 and 6.
+import { intersection, isEmpty, sameRect } from '../../../desktop/geometry.js';
+import type { Address } from '../bus/program.js';
+import type { RefParts } from '../bus/refs.js';
 import { utf16Offsets } from '../content/text.js';
 import { anchored, widthRatio } from '../layout/placement.js';
-import type { Accessible, Toolkit } from '../model.js';
-import { isVirtual } from '../tree/tables.js';
+import type { Accessible, PlacedNode, Toolkit } from '../model.js';
+import { isVirtual, type Position } from '../tree/tables.js';
 
-export const qt: Toolkit = {
-  /** Qt scales about the corner of each screen, by any factor. */
-  placement: (extents, window) => anchored(extents, window.rect, widthRatio(extents, window)),
+const maxNamesakes = 20;
 
-  /** The placement is made to fit, so only its distance from an unscaled one tells two windows apart. */
-  pairingCost: ({ placement }, host) =>
-    host.relative ? 0 : Math.min(50, Math.abs(placement.x) + Math.abs(placement.y)),
+export function qt(): Toolkit {
+  const rows = new TreeRows();
 
-  /** Qt may leave MODAL off a message box. */
-  isModal: ({ kind, flags }) => flags.has('modal') || kind === 'alert',
+  return {
+    /** Qt scales about the corner of each screen, by any factor. */
+    placement: (extents, window) => anchored(extents, window.rect, widthRatio(extents, window)),
 
-  clips: () => true,
+    /** The placement is made to fit, so only its distance from an unscaled one tells two windows apart. */
+    pairingCost: ({ placement }, host) =>
+      host.relative ? 0 : Math.min(50, Math.abs(placement.x) + Math.abs(placement.y)),
 
-  /** A cell that is scrolled away lacks VISIBLE too. */
-  visibility: (flags, parent) => ({
-    visible: flags.has('visible') || ((isVirtual(parent) || parent.kind === 'list') && flags.has('selectable')),
-    showing: flags.has('showing'),
-  }),
+    /** Qt may leave MODAL off a message box. */
+    isModal: ({ kind, flags }) => flags.has('modal') || kind === 'alert',
 
-  choice: (combobox) => combobox.name(),
+    /** Qt Quick's dialogs, and a QDialog without a window of its own, float above the content. */
+    blocks: (dialog, behind) => dialog.kind === 'dialog' && intersection(dialog.rect, behind.rect) !== undefined,
 
-  offsets: utf16Offsets,
+    clips: () => true,
 
-  /** Its replies are empty. */
-  accepted: () => true,
+    /** A dock on a tab that is not chosen is moved out of its window, and keeps SHOWING. */
+    async isDrawn(object, parent) {
+      if (parent?.kind !== 'frame' || (await object.kind()) !== 'frame') return undefined;
+      return intersection(await object.extents(), parent.extents) !== undefined;
+    },
 
-  isVirtual: ({ kind }) => kind === 'tree' || undefined,
+    async role({ kind, object, parent }) {
+      if ((kind !== 'filler' && kind !== 'frame') || (await object.name()) === '') return undefined;
+      // A dock, whose title is its name.
+      if (kind === 'frame') return parent?.kind === 'frame' ? 'group' : undefined;
+      // A widget that draws its text itself.
+      return (await object.childCount()) === 0 ? 'text' : undefined;
+    },
 
-  /** As in its file dialog, where a list shows a model of several columns. */
-  listsWrongChildren: async (list) => ((await list.property<number>('Table', 'NColumns')) ?? 1) > 1,
+    lastingRef: (placed, cell) => (cell && placed.parent?.kind === 'tree' ? rows.firstFor(placed, cell) : undefined),
 
-  stopsSearch: ({ kind }) => kind === 'table' || kind === 'tree',
+    /** A cell that is scrolled away lacks VISIBLE too. */
+    visibility: (flags, parent) => ({
+      visible: flags.has('visible') || ((isVirtual(parent) || parent.kind === 'list') && flags.has('selectable')),
+      showing: flags.has('showing'),
+    }),
 
-  sharesFocus: () => true,
+    /** Every cell of a row that has children is marked expandable, and only the first as expanded. */
+    states: (_, { cell, states }) => (cell?.column ? states.filter((state) => state !== 'collapsed') : states),
 
-  /** Component.ScrollTo is not implemented. */
-  requestScroll: async () => false,
+    choice: (combobox) => combobox.name(),
 
-  /** A scroll area may be a plain filler. After its viewport come its bars, each in a container. */
-  async scrollBarCandidates({ object, kind }) {
-    if (kind !== 'scrollPane' && kind !== 'filler') return [];
-    return (await Promise.all((await object.children()).slice(1).map(onlyChild))).flat();
-  },
-};
+    offsets: utf16Offsets,
+
+    /** Its replies are empty. */
+    accepted: () => true,
+
+    isVirtual: ({ kind }) => kind === 'tree' || undefined,
+
+    /** As in its file dialog, where a list shows a model of several columns. */
+    listsWrongChildren: async (list) => ((await list.property<number>('Table', 'NColumns')) ?? 1) > 1,
+
+    stopsSearch: ({ kind }) => kind === 'table' || kind === 'tree',
+
+    sharesFocus: () => true,
+
+    /** Component.ScrollTo is not implemented. */
+    requestScroll: async () => false,
+
+    /** A scroll area may be a plain filler. After its viewport come its bars, each in a container. */
+    async scrollBarCandidates({ object, kind }) {
+      if (kind !== 'scrollPane' && kind !== 'filler') return [];
+      return (await Promise.all((await object.children()).slice(1).map(onlyChild))).flat();
+    },
+  };
+}
+
+/** A tree makes a new object for a cell each time that it is asked. The old ones stay, and follow their rows. */
+class TreeRows {
+  private readonly byPlace = new Map<string, Address>();
+  private readonly byName = new Map<string, Address[]>();
+
+  /** The object that this cell had when it was first read. */
+  async firstFor({ object, parent, extents }: PlacedNode, { row, column }: Position): Promise<RefParts> {
+    const name = await object.name();
+    const [place, key] = [`${parent!.object.path} ${row} ${column}`, `${parent!.object.path} ${column} ${name}`];
+    const namesakes = this.byName.get(key) ?? [];
+    const isSame = async (other: Accessible): Promise<boolean> =>
+      other === object || (!isEmpty(extents) && sameRect(await other.extents(), extents));
+    for (const other of object.reading.all(
+      [...new Set([this.byPlace.get(place), ...namesakes])].filter((one) => !!one),
+    )) {
+      if (!(await isSame(other))) continue;
+      this.byPlace.set(place, other.address);
+      return { address: other.address };
+    }
+    this.byPlace.set(place, object.address);
+    this.byName.set(key, [object.address, ...namesakes].slice(0, maxNamesakes));
+    return { address: object.address };
+  }
+}
 
 async function onlyChild(object: Accessible): Promise<Accessible[]> {
   return (await object.childCount()) === 1 ? object.children() : [];

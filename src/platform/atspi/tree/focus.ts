@@ -10,9 +10,10 @@ import { Flags, usualRole } from '../bus/vocabulary.js';
 import { describe } from '../content/describe.js';
 import { isSecret } from '../content/secrets.js';
 import type { Host } from '../host.js';
+import { windowsOf } from '../layout/frames.js';
 import type { Accessible, DescribedNode } from '../model.js';
 import { focusEvents, objectEvents } from './events.js';
-import { locate, windowsOf } from './locate.js';
+import { locate } from './locate.js';
 import { maxDepth, stopsSearch } from './walk.js';
 
 type Focus = UiNode | 'none' | 'unknown';
@@ -76,14 +77,16 @@ export class FocusFinder {
       const placed = await locate(guess, this.host);
       if (placed?.node?.hwnd === window.hwnd) return this.remember(placed);
     }
-    const windows = await windowsOf(reading, window.pid, this.host);
-    const frame = windows?.frames.find((one) => one.window.hwnd === window.hwnd);
-    if (!windows || !frame || frame.loading || (await frame.object.children()).length === 0) return 'unknown';
+    const windows = await windowsOf(reading, window.pid, this.host, ({ hwnd }) => hwnd === window.hwnd);
+    const frame = windows?.frames[0];
+    if (!windows || !frame || (await frame.object.children()).length === 0) return 'unknown';
     const holders = await focusedUnder(frame.object);
     // Should a program claim two, the password field is the one that matters.
     const secrets = await Promise.all(holders.map(isSecret));
     const holder =
       holders[secrets.indexOf(true)] ?? (await frame.object.toolkit.chooseFocus?.(holders)) ?? holders.at(-1);
+    // While a page has no tree, only a field of the browser around it can be known to have the focus.
+    if (frame.loading && (await holder?.kind()) !== 'entry') return 'unknown';
     const settled = (await frame.object.flags()).has('active') || !window.active || windows.popups.length > 0;
     if (!holder) return settled ? 'none' : undefined;
     const placed = await locate(holder, this.host);
@@ -91,12 +94,32 @@ export class FocusFinder {
     return secrets.includes(true) ? unseenPassword(holder, window) : 'none';
   }
 
-  private remember(placed: DescribedNode): Focus {
+  private async remember(holder: DescribedNode): Promise<Focus> {
+    const placed = (await comboboxOf(holder)) ?? holder;
     const { role, object, parent } = placed;
-    const certain = controls.has(role) || (parent && !object.toolkit.sharesFocus?.(placed));
+    const certain = placed === holder && (controls.has(role) || (parent && !object.toolkit.sharesFocus?.(placed)));
     this.last = certain ? placed : undefined;
     return placed.inner.owner ?? 'none';
   }
+}
+
+/** A browser gives FOCUSED to a field's `aria-activedescendant`, while the keys still go to the field. */
+async function comboboxOf(option: DescribedNode): Promise<DescribedNode | undefined> {
+  if (!option.scope.web || !['option', 'listitem', 'menuitem', 'treeitem', 'cell', 'row'].includes(option.role))
+    return undefined;
+  for (let list = option.parent; list?.scope.web; list = list.parent) {
+    for (const controller of await list.object.related('controlledBy')) {
+      const flags = await controller.flags();
+      if (!flags.has('editable')) continue;
+      const field = await locate(controller, option.scope.host);
+      if (field?.node)
+        return {
+          ...field,
+          inner: { ...field.inner, owner: { ...field.node, states: [...field.node.states, 'focused'] } },
+        };
+    }
+  }
+  return undefined;
 }
 
 async function isFocusedControl(object: Accessible): Promise<boolean> {
@@ -110,7 +133,7 @@ async function focusedUnder(object: Accessible, depth = 0): Promise<Accessible[]
   if (!flags.has('visible') || depth > maxDepth) return [];
   const own = flags.has('focused') ? [object] : [];
   if (kind !== 'documentWeb' && (await stopsSearch(object))) return own;
-  const found = kind === 'documentWeb' && (own.length > 0 ? [] : await object.firstWith(Flags.of('focused')));
+  const found = kind === 'documentWeb' && (own.length > 0 ? [] : await object.descendantsWith(Flags.of('focused'), 1));
   const inner =
     found || (await Promise.all((await object.children()).map((child) => focusedUnder(child, depth + 1)))).flat();
   return [...own, ...inner];

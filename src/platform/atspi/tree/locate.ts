@@ -1,38 +1,13 @@
-import type { TopLevel } from '../../../desktop/windows.js';
 import { rootPath } from '../bus/program.js';
+import type { RefParts } from '../bus/refs.js';
 import { describe } from '../content/describe.js';
 import type { Host } from '../host.js';
-import { framesOf, topObjectsOf } from '../layout/frames.js';
+import { topObjectsOf, windowsOf, type ProgramWindows } from '../layout/frames.js';
 import { placeChild, placeFrame } from '../layout/place-child.js';
-import { findPopupFrames } from '../layout/popups.js';
 import type { Accessible, DescribedNode, Frame, Reading } from '../model.js';
-import { maxDepth } from './walk.js';
+import { maxDepth, stopsSearch } from './walk.js';
 
 const maxAncestries = 256;
-
-/** The frames of one process, and its pop-ups. */
-export interface ProgramWindows {
-  frames: Frame[];
-  popups: TopLevel[];
-}
-
-export async function windowsOf(
-  reading: Reading,
-  pid: number,
-  host: Host,
-  search = true,
-): Promise<ProgramWindows | undefined> {
-  const [programs, all] = await Promise.all([reading.bus.programsOf(pid), host.windows.list()]);
-  if (programs.length === 0) return undefined;
-  const windows = all.filter((window) => window.pid === pid);
-  const objects = await topObjectsOf(reading, programs);
-  const frames = await framesOf(objects, windows, host);
-  if (search && (await findPopupFrames(objects, frames, host))) return windowsOf(reading, pid, host, false);
-  return {
-    frames,
-    popups: windows.filter(({ kind }) => kind === 'popup'),
-  };
-}
 
 export async function topOf(frame: Frame, { popups }: ProgramWindows, host: Host): Promise<DescribedNode> {
   return describe(await placeFrame(frame, popups, host));
@@ -66,15 +41,16 @@ async function ancestryOf(object: Accessible): Promise<Accessible[]> {
 /** One object, just as a walk would find it. `undefined` if it is gone or hidden. */
 export async function locate(object: Accessible, host: Host): Promise<DescribedNode | undefined> {
   let ancestry = await ancestryOf(object);
-  const pid = await ancestry[0]!.program.pid();
-  const windows = pid === undefined ? undefined : await windowsOf(object.reading, pid, host);
-  if (!windows) return undefined;
+  const top = ancestry[0]!;
+  const pid = await top.program.pid();
+  if (pid === undefined) return undefined;
   const holdsIt = (frame: Frame): boolean => ancestry.includes(frame.object);
-  if (!windows.frames.some(holdsIt) && object.toolkit.repairAncestry) {
-    await object.toolkit.repairAncestry(
-      ancestry,
-      windows.frames.map((frame) => frame.object),
-    );
+  const isPaired = [...top.program.framesByWindow.values()].some(({ path }) => path === top.path);
+  let windows = await windowsOf(object.reading, pid, host, (_, frame) => !isPaired || frame === top);
+  if (isPaired && windows?.frames.length === 0) windows = await windowsOf(object.reading, pid, host, () => true);
+  if (!windows) return undefined;
+  if (!windows.frames.some(holdsIt) && !(await topObjectsOf(object.reading, [top.program])).includes(top)) {
+    await Promise.all(windows.frames.map((frame) => findTrueParent(ancestry, frame.object)));
     ancestry = await ancestryOf(object);
   }
   const frame = windows.frames.find(holdsIt);
@@ -86,4 +62,21 @@ export async function locate(object: Accessible, host: Host): Promise<DescribedN
     placed = await describe(child);
   }
   return placed;
+}
+
+/** A widget that a program has made accessible itself may name no parent, or a wrong one. This searches from above. */
+async function findTrueParent(orphans: Accessible[], parent: Accessible, depth = 0): Promise<void> {
+  if (depth > maxDepth || !(await parent.flags()).has('visible') || (await stopsSearch(parent))) return;
+  if ((await parent.kind()) === 'documentWeb') return;
+  const children = await parent.children();
+  const found = children.find((child) => orphans.includes(child));
+  if (found) found.program.trueParents.set(found.path, parent.address);
+  else await Promise.all(children.map((child) => findTrueParent(orphans, child, depth + 1)));
+}
+
+/** The object that a ref was made for. It may be gone. */
+export async function objectOf(reading: Reading, { address, cell, index }: RefParts): Promise<Accessible | undefined> {
+  const object = reading.object(address);
+  if (cell) return object.cellAt(cell.row, cell.column);
+  return index === undefined ? object : (await object.childrenAt([index]))[0];
 }

@@ -1,7 +1,7 @@
 import type { UiNode } from '../../../desktop/elements.js';
 import { contains, isEmpty, type Point } from '../../../desktop/geometry.js';
 import { unplace } from '../layout/placement.js';
-import type { Accessible, DescribedNode } from '../model.js';
+import type { Accessible, DescribedNode, PlacedNode } from '../model.js';
 import { locate } from './locate.js';
 import { flatten, walk } from './walk.js';
 
@@ -14,8 +14,12 @@ export async function nodeAt(top: DescribedNode, hwnd: number, point: Point): Pr
     scope.window.hwnd === hwnd && !!shown && contains(shown, point);
   const inPopup = top.scope.window.hwnd !== hwnd;
   const into = (placed: DescribedNode): boolean =>
-    inPopup || (!placed.scope.web && (holds(placed) || isEmpty(placed.rect) || opensOutside.has(placed.role)));
-  const placed = flatten(await walk(top, { offscreen: false, into })).findLast((one) => one.node && holds(one));
+    inPopup ||
+    (!placed.scope.web &&
+      (holds(placed) || isEmpty(placed.rect) || !!placed.expander || opensOutside.has(placed.role)));
+  const placed = flatten(await walk(top, { offscreen: false, skipRows: inPopup, into })).findLast(
+    (one) => one.node && holds(one),
+  );
   return placed?.kind === 'documentWeb' ? nodeInPage(placed, point) : placed?.node;
 }
 
@@ -29,9 +33,22 @@ async function nodeInPage(page: DescribedNode, point: Point): Promise<UiNode | u
     object = child;
   }
   const placed = (await nearestShown(object, page)) ?? page;
-  // Its hit test does not reach the parts of a date or time field.
-  const parts = placed.kind === 'dateEditor' ? flatten(await walk(placed, { offscreen: false })) : [];
-  return (parts.findLast(({ node, rect }) => node && contains(rect, point)) ?? placed).inner.owner;
+  const frame = innerFrameOf(placed);
+  // In a frame of another origin, Chromium's hit test is off by the scroll position of the page around it.
+  if (frame && (placed.kind === 'documentWeb' || placed.kind === 'internalFrame' || !contains(placed.rect, point)))
+    return lastAt(frame, point);
+  // The hit test does not reach the parts of a date or time field.
+  return placed.kind === 'dateEditor' ? lastAt(placed, point) : placed.inner.owner;
+}
+
+function innerFrameOf(placed: PlacedNode | undefined): DescribedNode | undefined {
+  if (!placed?.scope.web) return undefined;
+  return innerFrameOf(placed.parent) ?? (placed.kind === 'internalFrame' ? (placed as DescribedNode) : undefined);
+}
+
+async function lastAt(top: DescribedNode, point: Point): Promise<UiNode | undefined> {
+  const all = flatten(await walk(top, { offscreen: false }));
+  return (all.findLast(({ shown }) => shown && contains(shown, point)) ?? top).inner.owner;
 }
 
 async function nearestShown(hit: Accessible, page: DescribedNode): Promise<DescribedNode | undefined> {

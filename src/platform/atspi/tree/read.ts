@@ -1,58 +1,64 @@
-import type { Ref, UiNode, UiTree } from '../../../desktop/elements.js';
+import type { Omission, ReadOptions, Ref, UiNode, UiTree } from '../../../desktop/elements.js';
 import type { TopLevel } from '../../../desktop/windows.js';
 import type { Host } from '../host.js';
+import { windowsOf } from '../layout/frames.js';
 import type { Reading } from '../model.js';
-import { topOf, windowsOf } from './locate.js';
+import { topOf } from './locate.js';
+import { mayOmit, omissionIn } from './omissions.js';
 import { walk, type Branch } from './walk.js';
 
 const instead = 'screenshot_with_marks and click_ocr_text work without.';
 const notes = {
   absent: `This program is not on the accessibility bus. If it ran before accessibility was switched on, or before the bus was restarted, start it again with launch_app. Some toolkits, such as Tk, expose nothing; ${instead}`,
   empty: `This window exposes no controls: it may draw them itself. ${instead}`,
-  loading: 'The page has not exposed its content yet. Try again in a moment.',
+  loading: 'The page is empty, or has not exposed its content yet. Try again in a moment.',
 };
 
 export async function readFamily(
   newReading: () => Reading,
   host: Host,
   family: TopLevel[],
-  offscreen: boolean,
+  options: ReadOptions,
 ): Promise<UiTree> {
   const reading = newReading();
-  const readAgain = (): Promise<UiTree> => readOnce(newReading(), host, family, offscreen);
-  let tree = await readOnce(reading, host, family, offscreen);
+  const readAgain = (): Promise<UiTree> => readOnce(newReading(), host, family, options);
+  let tree = await readOnce(reading, host, family, options);
   for (const toolkit of reading.toolkits()) tree = (await toolkit.completeRead?.(tree, readAgain)) ?? tree;
   return tree;
 }
 
-async function readOnce(reading: Reading, host: Host, family: TopLevel[], offscreen: boolean): Promise<UiTree> {
+async function readOnce(reading: Reading, host: Host, family: TopLevel[], options: ReadOptions): Promise<UiTree> {
   const pids = [...new Set(family.map(({ pid }) => pid))];
-  const processes = (await Promise.all(pids.map((pid) => windowsOf(reading, pid, host)))).filter(
-    (windows) => windows !== undefined,
-  );
-  if (processes.length === 0) return { nodes: [], note: notes.absent };
   // A pop-up can be both a frame and a part of its owner's tree. The owner's account says more, so it comes first.
   const hwnds = family.map(({ hwnd }) => hwnd).reverse();
   // A pop-up that had to be looked for was not listed when the family was.
   const belongs = ({ hwnd, kind, owner }: TopLevel): boolean =>
     hwnds.includes(hwnd) || (!!host.findPopup && kind === 'popup' && hwnds.includes(owner!));
+  const found = await Promise.all(pids.map((pid) => windowsOf(reading, pid, host, belongs)));
+  const processes = found.filter((windows) => windows !== undefined);
+  if (processes.length === 0) return { nodes: [], note: notes.absent };
   const all = processes.flatMap((windows) => windows.frames.map((frame) => ({ windows, frame })));
   const rank = ({ frame }: (typeof all)[number]): number =>
     hwnds.includes(frame.window.hwnd) ? hwnds.indexOf(frame.window.hwnd) : hwnds.length;
-  const frames = all.filter(({ frame }) => belongs(frame.window)).sort((a, b) => rank(a) - rank(b));
+  const frames = all.sort((a, b) => rank(a) - rank(b));
   const trees = await Promise.all(
-    frames.map(async ({ windows, frame }) => walk(await topOf(frame, windows, host), { offscreen })),
+    frames.map(async ({ windows, frame }) => walk(await topOf(frame, windows, host), options)),
   );
 
   const nodes = new Map<Ref, UiNode>();
-  const collect = ({ placed, children }: Branch, parent?: Ref): void => {
+  const omissions: Promise<Omission | undefined>[] = [];
+  const collect = (branch: Branch, parent?: Ref): void => {
+    const { placed, children } = branch;
     const { node } = placed;
     if (node && (nodes.has(node.ref) || !belongs(placed.scope.window))) return;
-    const listed = node && (offscreen || !placed.offscreen);
+    const listed = node && (options.offscreen || !placed.offscreen);
     if (listed) nodes.set(node.ref, node.parent === parent ? node : { ...node, parent });
-    for (const child of children) collect(child, listed ? node.ref : parent);
+    const holder = listed ? node.ref : parent;
+    if (holder && mayOmit(branch)) omissions.push(omissionIn(branch, holder, options));
+    for (const child of children) collect(child, holder);
   };
   for (const tree of trees) collect(tree);
   const note = frames.some(({ frame }) => frame.loading) ? notes.loading : nodes.size <= 1 && notes.empty;
-  return { nodes: [...nodes.values()], ...(note && { note }) };
+  const omitted = (await Promise.all(omissions)).filter((omission) => omission !== undefined);
+  return { nodes: [...nodes.values()], omitted, ...(note && { note }) };
 }

@@ -47,10 +47,14 @@ async function barsOf(pane: PlacedNode): Promise<Bar[]> {
   if (flags.has('managesDescendants')) return [];
   const candidates =
     (await object.toolkit.scrollBarCandidates?.(pane)) ?? (kind === 'scrollPane' ? await object.children() : []);
+  return barsAmong(candidates);
+}
+
+export async function barsAmong(candidates: Accessible[]): Promise<Bar[]> {
   const bars = candidates.map(async (bar): Promise<Bar[]> => {
     const { kind, extents } = await bar.basics();
     if (kind !== 'scrollBar' || extents.w === extents.h) return [];
-    const handle = (await object.toolkit.scrollBarHandle?.(bar)) ?? bar;
+    const handle = (await bar.toolkit.scrollBarHandle?.(bar)) ?? bar;
     return [{ handle, axis: extents.h > extents.w ? 'y' : 'x' }];
   });
   return (await Promise.all(bars)).flat();

@@ -1,4 +1,4 @@
-import type { UiNode } from '../../../desktop/elements.js';
+import type { Omission, UiNode } from '../../../desktop/elements.js';
 import type { Point, Rect } from '../../../desktop/geometry.js';
 import { unplace } from '../layout/placement.js';
 import type { Accessible, PlacedNode } from '../model.js';
@@ -10,8 +10,15 @@ export interface Child {
   position?: Position;
 }
 
+export interface Children {
+  all: Child[];
+  /** Set where there are more, with the numbers if those mean anything. */
+  unread?: Omission['count'] | true;
+}
+
 /** Up to this many cells, a table is read whole when what is out of view is wanted. */
 const maxCells = 1000;
+const maxColumns = 25;
 /** Less than any row is high. */
 const probeStep = 6;
 
@@ -29,7 +36,7 @@ export async function isSpreadsheet({ kind, parent }: PlacedNode): Promise<boole
 }
 
 /** The headers and cells of a virtual container: all of a small one if `offscreen`, else those in view. */
-export async function childrenInView(table: PlacedNode, offscreen: boolean): Promise<Child[]> {
+export async function childrenInView(table: PlacedNode, offscreen: boolean): Promise<Children> {
   const { object } = table;
   // A list may offer a table of one column even where it wraps into several.
   if (table.kind === 'list' || !(await object.offers('Table'))) return itemsInView(table, offscreen);
@@ -38,19 +45,26 @@ export async function childrenInView(table: PlacedNode, offscreen: boolean): Pro
     object.property<number>('Table', 'NColumns'),
   ]);
   const whole = rowCount * columnCount <= (offscreen ? maxCells : 40);
-  const { rows, columns } = whole
+  let { rows, columns } = whole
     ? { rows: upTo(rowCount), columns: upTo(columnCount) }
     : await linesInView(table, rowCount, columnCount);
+  // It is out of view, or answers no hit test.
+  if (rows.length === 0 && (table.shown || offscreen)) {
+    columns = upTo(Math.min(columnCount, maxColumns));
+    rows = upTo(Math.min(rowCount, Math.floor(maxCells / 2 / columns.length)));
+  }
   const positions = rows.flatMap((row) => columns.map((column) => ({ row, column })));
-  const headed = !(await isSpreadsheet(table));
+  const isSheet = await isSpreadsheet(table);
   const [headers, cells] = await Promise.all([
-    Promise.all((headed ? columns : []).map((column) => object.find('Table', 'GetColumnHeader', 'i', column))),
-    Promise.all(positions.map(({ row, column }) => object.find('Table', 'GetAccessibleAt', 'ii', row, column))),
+    Promise.all((isSheet ? [] : columns).map((column) => object.find('Table', 'GetColumnHeader', 'i', column))),
+    Promise.all(positions.map(({ row, column }) => object.cellAt(row, column))),
   ]);
-  return [
+  const all = [
     ...headers.flatMap((header) => (header ? [{ object: header }] : [])),
     ...cells.flatMap((cell, index) => (cell ? [{ object: cell, position: positions[index] }] : [])),
   ];
+  if (positions.length === rowCount * columnCount) return { all };
+  return { all, unread: isSheet || rows.length === rowCount || { read: rows.length, total: rowCount } };
 }
 
 export async function positionOf({ object, parent, scope }: PlacedNode): Promise<Position | undefined> {
@@ -81,7 +95,7 @@ async function positionIn(table: PlacedNode, cell: Accessible): Promise<Position
   return row < 0 || column < 0 ? undefined : { row, column };
 }
 
-function indexOf(object: Accessible): Promise<number | undefined> {
+export function indexOf(object: Accessible): Promise<number | undefined> {
   return object.ask<number>('Accessible', 'GetIndexInParent');
 }
 
@@ -134,19 +148,23 @@ async function linesInView(
 }
 
 /** For what is no table, such as a view of icons. */
-async function itemsInView(container: PlacedNode, offscreen: boolean): Promise<Child[]> {
+async function itemsInView(container: PlacedNode, offscreen: boolean): Promise<Children> {
   const { object } = container;
   const view = viewOf(container);
   const count = await object.childCount();
   const miscounts = await object.toolkit.listsWrongChildren?.(object);
   if (!miscounts && count <= (offscreen ? maxCells : maxCells / 4))
-    return (await object.children()).map((child) => ({ object: child }));
-  if (!view) return [];
+    return { all: (await object.children()).map((child) => ({ object: child })) };
+  const total = (miscounts && (await object.property<number>('Table', 'NRows'))) || count;
+  if (!view) return { all: [], unread: { read: 0, total } };
   const points = upTo(Math.ceil(view.h / 12)).flatMap((row) =>
     upTo(Math.ceil(view.w / 48)).map((column) => ({ x: view.x + column * 48 + 8, y: view.y + row * 12 + 2 })),
   );
   const hits = new Set(await Promise.all(points.map((point) => object.childAt(point))));
   const items = [...hits].flatMap((hit) => (hit && hit !== object ? [hit] : []));
   const found = await Promise.all(items.map(async (item) => ({ object: item, index: (await indexOf(item)) ?? 0 })));
-  return found.sort((a, b) => a.index - b.index);
+  return {
+    all: found.sort((a, b) => a.index - b.index),
+    unread: found.length < total ? { read: found.length, total } : undefined,
+  };
 }

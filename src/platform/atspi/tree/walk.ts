@@ -1,17 +1,18 @@
-import type { Role } from '../../../desktop/elements.js';
+import type { ReadOptions, Role } from '../../../desktop/elements.js';
 import { describe } from '../content/describe.js';
 import { placeChild } from '../layout/place-child.js';
 import type { Accessible, DescribedNode } from '../model.js';
 import { childrenNearView, manyChildren } from './long-lists.js';
-import { childrenInView, isVirtual, type Child } from './tables.js';
+import { childrenInView, isVirtual, type Child, type Children } from './tables.js';
 
 export interface Branch {
   placed: DescribedNode;
   children: Branch[];
+  /** Of a container that makes its children on demand, where not all were read. */
+  unread?: Children['unread'];
 }
 
-export interface WalkOptions {
-  offscreen: boolean;
+export interface WalkOptions extends ReadOptions {
   /** Whether to look at the children of a node. */
   into?(placed: DescribedNode): boolean;
 }
@@ -38,13 +39,13 @@ export async function walk(placed: DescribedNode, options: WalkOptions, depth = 
     const child = await placeChild(placed, object, options.offscreen);
     return child && walk(await describe(child, position), options, depth + 1);
   };
-  const all = await childrenOf(placed, options.offscreen);
+  const { all, unread } = await childrenOf(placed, options);
   const children: Branch[] = [];
   for (let from = 0; from < all.length; from += siblingsAtOnce) {
     const branches = await Promise.all(all.slice(from, from + siblingsAtOnce).map(visit));
     children.push(...branches.filter((branch) => branch !== undefined));
   }
-  return { placed, children };
+  return { placed, children, unread };
 }
 
 /** In document order, parents first. */
@@ -61,16 +62,18 @@ export async function stopsSearch(object: Accessible): Promise<boolean> {
   return (await object.toolkit.tooManyChildren?.(object, manyChildren)) ?? false;
 }
 
-async function childrenOf(placed: DescribedNode, offscreen: boolean): Promise<Child[]> {
-  if (isLeaf(placed)) return [];
-  if (isVirtual(placed)) return childrenInView(placed, offscreen);
-  const near = placed.scope.web && !offscreen ? await childrenNearView(placed) : undefined;
-  const children = near ?? (await (placed.object.toolkit.childNodes?.(placed) ?? placed.object.children()));
-  return children.map((object) => ({ object }));
+async function childrenOf(placed: DescribedNode, { offscreen, skipRows }: ReadOptions): Promise<Children> {
+  const { object, scope } = placed;
+  if (isLeaf(placed)) return { all: [] };
+  if (isVirtual(placed))
+    return skipRows && scope.window.kind !== 'popup' ? { all: [], unread: true } : childrenInView(placed, offscreen);
+  const near = scope.web && !offscreen ? await childrenNearView(placed) : undefined;
+  const children = near ?? (await (object.toolkit.childNodes?.(object, scope.web) ?? object.children()));
+  return { all: children.map((child) => ({ object: child })) };
 }
 
 function isLeaf(described: DescribedNode): boolean {
   const { role, kind, node, object } = described;
   if (node?.states.includes('password') || (kind === 'static' && role === 'text')) return true;
-  return object.toolkit.isLeaf?.(described) ?? leaves.has(role);
+  return !described.expander && (object.toolkit.isLeaf?.(described) ?? leaves.has(role));
 }

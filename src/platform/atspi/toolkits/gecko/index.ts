@@ -67,7 +67,10 @@ export function gecko(): Toolkit {
     canSetNumber: async (object) => (await object.attributes()).tag === 'input',
 
     knownFacts: (object) => factsOfRun(object, pageScale),
-    childNodes: (parent) => (holdsRuns(parent) ? childrenWithRuns(parent.object) : undefined),
+    childNodes: async (parent, web) =>
+      (web && !isRun(parent)) || ['section', 'paragraph'].includes(await parent.kind())
+        ? childrenWithRuns(parent)
+        : parent.children(),
 
     /** A run's path gives only its position in its parent. */
     identifyingText: ({ object }) => (isRun(object) ? object.name() : undefined),

@@ -3,6 +3,7 @@
 import { boundsOf, isEmpty, moved, type Point, type Rect } from '../../../../desktop/geometry.js';
 import { rootPath } from '../../bus/program.js';
 import type { Accessible } from '../../model.js';
+import { once } from '../../once.js';
 
 const none: Point = { x: 0, y: 0 };
 const popupLayer = 5;
@@ -106,14 +107,4 @@ function likelyPadding(box: Rect, content: Rect, isFilled: boolean): Point {
 async function parentOf(widget: Accessible): Promise<Accessible | undefined> {
   const parent = await widget.parent();
   return parent?.program === widget.program && parent.path !== rootPath ? parent : undefined;
-}
-
-/** Finds a fact once for each widget of a `Reading`. */
-export function once<Fact>(
-  known: WeakMap<Accessible, Promise<Fact>>,
-  widget: Accessible,
-  find: () => Promise<Fact>,
-): Promise<Fact> {
-  if (!known.has(widget)) known.set(widget, find());
-  return known.get(widget)!;
 }

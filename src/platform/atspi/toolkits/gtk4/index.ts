@@ -1,9 +1,10 @@
-import { centerOf, isEmpty } from '../../../../desktop/geometry.js';
+import { centerOf, intersection, isEmpty, sameRect } from '../../../../desktop/geometry.js';
 import { coordinateTypes } from '../../bus/vocabulary.js';
 import { contentOf, fieldIn } from '../../content/names.js';
 import { fitInside, widthRatio } from '../../layout/placement.js';
 import type { Accessible, Toolkit } from '../../model.js';
-import { isPopover, misplacesWidgets, once, paintedExtents } from './bounds.js';
+import { once } from '../../once.js';
+import { isPopover, misplacesWidgets, paintedExtents } from './bounds.js';
 import { drawsMask, labelText, mayQuoteSecret, plainName } from './names.js';
 import { popoverScope } from './popovers.js';
 
@@ -22,6 +23,11 @@ export function gtk4(minor: number): Toolkit {
     pairingCost: ({ window }) => (window.kind === 'popup' ? Infinity : 0),
 
     extents: (widget) => (misplacesWidgets(minor) ? paintedExtents(widget, minor) : widget.reportedExtents()),
+    isRectUncertain: ({ scope }) => misplacesWidgets(minor) && scope.window.kind === 'popup',
+
+    /** libadwaita's dialogs lack MODAL, and span the content that they dim. */
+    blocks: (dialog, behind) => sameRect(intersection(dialog.rect, behind.rect) ?? dialog.rect, behind.rect),
+
     childScope: (parent, child, basics) => popoverScope(parent, child, basics, minor),
 
     /** SHOWING is not set. */
@@ -56,10 +62,12 @@ export function gtk4(minor: number): Toolkit {
     },
 
     /** A drop-down and a menu button are built around a second button of the same size, which has the states. */
-    async states({ object }, role) {
+    async states({ object }, { role, states }) {
       const inner = role === 'combobox' || role === 'button' ? await (await object.children())[0]?.flags() : undefined;
-      const states = [inner?.has('focused') && 'focused', inner?.has('pressed') && 'expanded'] as const;
-      return states.filter((state) => typeof state === 'string');
+      if (inner?.has('pressed')) states = [...states.filter((state) => state !== 'collapsed'), 'expanded'];
+      // A menu button, not an expander.
+      if (inner?.has('hasPopup')) states = states.filter((state) => state !== 'collapsed');
+      return inner?.has('focused') ? [...states, 'focused'] : states;
     },
 
     isElement: ({ scope: { owner } }, role) =>
@@ -77,9 +85,13 @@ export function gtk4(minor: number): Toolkit {
     /** A field's context menu is its child. */
     isLeaf: ({ role, scope }) => (role === 'textbox' ? scope.popups.length === 0 : undefined),
 
-    /** A list has children only for the rows near the view, */
     isVirtual: () => false,
-    /** and fills them with other data as it scrolls. */
+
+    /** A list has children only for the rows near the view. */
+    exposesOnlyView: ({ role, parent }) =>
+      parent?.kind === 'scrollPane' && ['list', 'listbox', 'table', 'tree'].includes(role) ? 'rows' : undefined,
+
+    /** It fills them with other data as it scrolls. */
     identifyingText: ({ object, kind }) => (kind === 'listItem' || kind === 'tableRow' ? contentOf(object) : undefined),
 
     prefetch: (widget) => Promise.all([isDrawn(widget), widget.name()]),

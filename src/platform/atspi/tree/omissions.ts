@@ -1,0 +1,69 @@
+// What a window shows, or could be scrolled to, and a walk did not get.
+import type { Omission, ReadOptions, Ref, Role } from '../../../desktop/elements.js';
+import { boundsOf } from '../../../desktop/geometry.js';
+import type { Kind } from '../bus/vocabulary.js';
+import { rangeOf } from '../content/numbers.js';
+import type { DescribedNode } from '../model.js';
+import { barsAmong } from './scroll.js';
+import { flatten, type Branch } from './walk.js';
+
+/** Anything smaller is an icon, a swatch or a spacer. */
+const leastArea = { w: 80, h: 40 };
+const panes = new Set<Kind>(['scrollPane', 'viewport', 'directoryPane']);
+const containers = new Set<Role>(['canvas', 'document', 'generic', 'group', 'table', 'tree']);
+const rowRoles = new Set<Role>(['listitem', 'option', 'row', 'treeitem']);
+const rowHolders = new Set<Role>(['list', 'listbox', 'table', 'tree']);
+
+/** A test without calls, which spares most branches `omissionIn`. */
+export function mayOmit({ placed, children, unread }: Branch): boolean {
+  const { role, scope } = placed;
+  if (unread || role === 'terminal' || role === 'document' || rowHolders.has(role)) return true;
+  return containers.has(role) && (children.length === 0 || (scope.web && children.length > 4));
+}
+
+/** `holder` is the nearest node that the read lists. */
+export async function omissionIn(
+  branch: Branch,
+  holder: Ref,
+  { offscreen }: ReadOptions,
+): Promise<Omission | undefined> {
+  const { placed, children, unread } = branch;
+  const where = { ref: holder, hwnd: placed.scope.window.hwnd, rect: placed.shown ?? placed.rect };
+  if (unread) {
+    return { kind: 'rows', ...where, ...(unread !== true && { count: unread }) };
+  }
+  const kind = placed.role === 'terminal' ? 'text' : placed.object.toolkit.exposesOnlyView?.(placed);
+  if (kind && (await mayBeScrolled(placed))) return { kind, ...where };
+  if (children.length === 0) return (await isOpaque(placed)) ? { kind: 'area', ...where } : undefined;
+  return placed.scope.web && offscreen && (await isWindowedList(branch)) ? { kind: 'rows', ...where } : undefined;
+}
+
+/** Without a scroll bar to ask, it may be. */
+async function mayBeScrolled({ parent, role }: DescribedNode): Promise<boolean> {
+  const bars = parent ? await barsAmong(await parent.object.children()) : [];
+  const ranges = await Promise.all(bars.filter(({ axis }) => axis === 'y').map(({ handle }) => rangeOf(handle)));
+  return ranges.length === 0 ? role === 'terminal' : ranges.some((range) => range && range.max > range.min);
+}
+
+/** Whether it is a large widget that draws its content itself. */
+async function isOpaque({ shown, role, flags, parent, scope, object }: DescribedNode): Promise<boolean> {
+  if (!shown || shown.w < leastArea.w || shown.h < leastArea.h || !parent) return false;
+  if (role === 'canvas') return true;
+  if (scope.web || !containers.has(role) || (await object.childCount()) > 0) return false;
+  // One that offers rows and has none is empty.
+  if (await object.offers('Table')) return false;
+  return flags.has('focusable') || panes.has(parent.kind);
+}
+
+/** A page that renders only the rows near the view says so in ARIA, or leaves most of a tall box empty. */
+async function isWindowedList({ placed, children }: Branch): Promise<boolean> {
+  const { rect, role, object, scope } = placed;
+  const filled = boundsOf(children.map((child) => child.placed.rect));
+  if (role !== 'document' && children.length > 4 && rect.h > 2 * scope.window.rect.h && filled.h < rect.h / 2)
+    return true;
+  if (!rowHolders.has(role)) return false;
+  const rows = flatten({ placed, children }).filter((one) => rowRoles.has(one.role));
+  const [own, first] = await Promise.all([object.attributes(), rows[0]?.object.attributes()]);
+  const total = Number(own.rowcount ?? first?.setsize);
+  return total === -1 || total > rows.length;
+}
