@@ -24,6 +24,8 @@ export const elementId = string({ most: 40 })
   )
   .remembers((id, { services }) => services.elementIds.lookUp(id).desktop);
 
+export const within = elementId.optional().about('Only inside this element');
+
 /** A window, by its number or its title. Without either, the active one. */
 export const windowQuery = { hwnd: integer(1, 2 ** 32 - 1).optional(), title: string().optional() };
 

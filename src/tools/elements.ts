@@ -26,6 +26,7 @@ import {
   timeoutMs,
   typedText,
   windowQuery,
+  within,
 } from './common-arguments.js';
 import { boolean, integer, oneOf } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
@@ -38,11 +39,13 @@ export const listUiElements = defineTool({
   input: {
     ...windowQuery,
     ...elementQuery,
+    exact: boolean().optional().about('name is the whole name'),
+    within,
     all: boolean().default(false),
     limit: integer(1, 5000).default(300),
     offset: integer(0, 999_999).default(0),
   },
-  run: async (request, call) => listElements(call, await findWindow(call, request), request),
+  run: async (request, call) => listElements(call, request),
   rest: ({ offset }, shown) => `Call again with offset ${offset + shown}.`,
 });
 

@@ -6,7 +6,7 @@ import { launch } from '../actions/windows/launch.js';
 import { isListed } from '../desktop/windows.js';
 import { programWithoutSecrets, withoutSecrets } from '../safety/command-words.js';
 import { shownWindow } from '../safety/seen-window.js';
-import { coordinate, extent, observe, position, timeoutMs, windowQuery } from './common-arguments.js';
+import { coordinate, extent, observe, position, timeoutMs, windowQuery, within } from './common-arguments.js';
 import { boolean, list, oneOf, string } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
 
@@ -78,9 +78,9 @@ export const readWindowText = defineTool({
   name: 'read_window_text',
   level: 'read',
   description: "A window's text in reading order, with tables as tab-separated rows. Cheaper than a screenshot.",
-  input: { ...windowQuery, source: oneOf(textSources).default('auto'), offset: position.default(0) },
+  input: { ...windowQuery, within, source: oneOf(textSources).default('auto'), offset: position.default(0) },
   async run({ source, offset, ...query }, call) {
-    const { text, ...about } = await windowText(call, await findWindow(call, query), source);
+    const { text, ...about } = await windowText(call, query, source);
     return { ...about, ...pageOf(text, offset) };
   },
   rest: ({ offset }, shown) => `Call again with offset ${offset + shown}.`,

@@ -24,12 +24,17 @@ export const firefoxPreferences = Object.entries(preferences)
   .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`)
   .join('');
 
-/** Shows a page on loopback in a Firefox with a fresh profile and no toolbars. */
-export function startFirefox(display: Display, url: string, scale: number) {
+/** Shows a page on loopback in a Firefox with a fresh profile and, unless asked, no toolbars. */
+export function startFirefox(
+  display: Display,
+  url: string,
+  scale: number,
+  { toolbars = false, size = [520, 440] } = {},
+) {
   const profile = mkdtempSync(join(display.folder, 'firefox-'));
   writeFileSync(join(profile, 'user.js'), firefoxPreferences);
   mkdirSync(join(profile, 'chrome'));
-  writeFileSync(join(profile, 'chrome/userChrome.css'), '#navigator-toolbox { visibility: collapse; }');
-  const flags = ['--no-remote', '--offline', '--profile', profile, '--width', '520', '--height', '440'];
+  if (!toolbars) writeFileSync(join(profile, 'chrome/userChrome.css'), '#navigator-toolbox { visibility: collapse; }');
+  const flags = ['--no-remote', '--offline', '--profile', profile, '--width', `${size[0]}`, '--height', `${size[1]}`];
   return display.start('firefox-esr', [...flags, url], { env: { GNOME_ACCESSIBILITY: '1', GDK_SCALE: String(scale) } });
 }

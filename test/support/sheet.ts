@@ -7,7 +7,7 @@ import type { CallTool } from './jobs.js';
 export const sheetRows = Array.from({ length: 10_000 }, (_, row) => [`Item ${row}`, `${row * 7}`, `货物 ${row}`]);
 
 /** A fresh profile would greet with a tip of the day. */
-const settings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+export const settings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
 </oor:items>`;
 

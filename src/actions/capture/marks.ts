@@ -10,6 +10,7 @@ import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 import { inView, isOperable, publish } from '../elements/control.js';
 import { readView } from '../reading/ocr.js';
+import { paintedAreas } from '../reading/painted.js';
 import type { Mark } from './mark.js';
 import { storeShot, type Capture } from './shots.js';
 import { captureWindow, type CapturedView } from './views.js';
@@ -44,7 +45,7 @@ export async function captureWithMarks(
   return { ...capture, marks, truncated: true, note: more };
 }
 
-/** Controls come first, should there be too many. `auto` takes text where there are none, and from canvases. */
+/** Controls come first, should there be too many. `auto` takes text where there are none, and from areas without elements. */
 async function findTargets(
   call: DesktopCall,
   window: SeenWindow,
@@ -68,8 +69,7 @@ async function findTargets(
     rect: shownPart(nodes[index]!, view)!,
   }));
 
-  const painted =
-    nodes.length === 0 ? [view.rect] : shown.flatMap(({ role, rect }) => (role === 'canvas' ? [rect] : []));
+  const painted = !tree || nodes.length === 0 ? [view.rect] : paintedAreas(tree);
   if (source === 'elements' || painted.length === 0) return { targets: controls, note: tree?.note };
   const texts = (await readView(call, view)).lines
     .filter(({ center, text }) => painted.some((rect) => contains(rect, center)) && /[\p{L}\p{N}!-~]/u.test(text))

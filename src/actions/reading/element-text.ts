@@ -59,6 +59,8 @@ class Layout {
     if (cells.has(role)) return node.value ?? (inner.includes(name) ? inner : `${name} ${inner}`.trim());
     if (role === 'text' || role === 'heading' || role === 'link' || role === 'button')
       return inner.includes(name) ? inner : `${value || name} ${inner}`.trim();
+    // A group box draws its title itself.
+    if (role === 'group' && !inDocument && !inner.includes(name)) return [label, inner].filter(Boolean).join('\n');
     if (role === 'tab') return [name, inner].filter(Boolean).join('\n');
     return inner || (role === 'window' || role === 'dialog' || role === 'paragraph' ? value : value || name);
   }

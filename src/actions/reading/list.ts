@@ -1,14 +1,16 @@
 import type { Ref, Role, UiNode } from '../../desktop/elements.js';
 import { plainLabel } from '../../desktop/labels.js';
 import type { Window } from '../../desktop/windows.js';
-import { shownWindow, type SeenWindow } from '../../safety/seen-window.js';
+import { shownWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 import { inView, isOperable, publish } from '../elements/control.js';
 import { matching, namesElement, type ElementQuery } from '../elements/find.js';
 import type { Element } from '../elements/ids.js';
 import { inTreeOrder } from '../elements/reading-order.js';
+import { findPart, noteOn, readPart, type PartQuery } from './part.js';
+import { withShownValues } from './shown-values.js';
 
-export interface ListRequest extends ElementQuery {
+export interface ListRequest extends PartQuery, ElementQuery {
   all: boolean;
   limit: number;
   offset: number;
@@ -56,19 +58,21 @@ export function visibleControls(nodes: readonly UiNode[]): UiNode[] {
   });
 }
 
-export async function listElements(call: DesktopCall, window: SeenWindow, request: ListRequest): Promise<Listing> {
+export async function listElements(call: DesktopCall, request: ListRequest): Promise<Listing> {
   const { all, limit, offset } = request;
   const finding = namesElement(request);
-  const { nodes, note } = await call.eyes.elements.read(window, { offscreen: all || finding });
+  const part = await findPart(call, request);
+  const tree = await readPart(call, part, all || finding);
+  const { nodes } = tree;
   const wanted = finding ? matching(nodes, request) : all ? inTreeOrder(nodes) : visibleControls(inTreeOrder(nodes));
-  const page = wanted.slice(offset, offset + limit);
+  const page = await withShownValues(call, part.window, wanted.slice(offset, offset + limit), { numbers: false });
   const truncated = offset + limit < wanted.length;
   return {
-    window: shownWindow(window),
-    elements: await publish(call, withListedParents(page, wanted, nodes)),
+    window: shownWindow(part.window),
+    elements: await publish(call, withListedParents(page.nodes, wanted, nodes)),
     truncated,
     more: truncated ? `There are ${wanted.length}. Call again with offset ${offset + limit}.` : undefined,
-    note,
+    note: await noteOn(call, tree, page.note),
   };
 }
 

@@ -7,7 +7,7 @@ import type { Accessible, PlacedNode } from '../model.js';
 import { manyChildren } from '../tree/long-lists.js';
 import { isSpreadsheet, type Position } from '../tree/tables.js';
 
-/** What a row was like when it was first read. */
+/** What a row said when it was first read, and where it was when it last said that. */
 interface FirstSeen {
   text: string;
   /** Its distance from the top of its parent. */
@@ -76,7 +76,7 @@ async function textIfReused(
     if (text !== '') seen.set(key, now);
     return undefined;
   }
-  if (first.text === text) return undefined;
+  if (first.text === text) return void Object.assign(first, now);
   first.reused ||= isItem || (await isReusedRow(placed, first.top !== now.top || first.siblings !== siblings));
   return first.reused ? text : undefined;
 }
