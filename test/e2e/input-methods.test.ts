@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
@@ -31,6 +33,24 @@ describe.for(['ibus', 'fcitx'] as const)('with %s in Chinese mode', (name) => {
     await act('press_key', { key: 'k', repeat: 2 });
     await expect.poll(scene.probe.text).toBe(`${text}kk`);
     expect(await userGets()).toBe('你');
+  });
+
+  test('a terminal that speaks XIM gets its command', async () => {
+    const file = join(scene.display.folder, 'typed');
+    writeFileSync(file, '');
+    const args = ['-T', 'shell', '-e', 'sh', '-c', `head -n 3 > ${file}`];
+    const { hwnd } = (await scene.agent.call('launch_app', { app: 'xterm', args, timeoutMs: 45_000 })).window;
+    const text = 'echo hello world\n'.repeat(3);
+    await scene.agent.call('type_text', { hwnd, text, observe: 'none' });
+    await expect.poll(() => readFileSync(file, 'utf8')).toBe(text);
+  });
+
+  test('a click with modifiers does not switch the mode', async () => {
+    const { rect } = (await act('activate_window', {})).window;
+    for (const modifiers of [['shift'], ['ctrl', 'shift']]) {
+      await scene.agent.call('click', { x: rect.x + 300, y: rect.y + rect.h - 20, modifiers, observe: 'none' });
+      expect(await userGets()).toBe('你');
+    }
   });
 
   test('the Latin mode that the user has switched to stays too', async () => {

@@ -114,10 +114,14 @@ function threadsOf(pid: number): string[] {
   return orNothing(() => readdirSync(`/proc/${pid}/task`)) ?? [];
 }
 
-/** One letter for each of its threads, as in `ProcessStatus.state`. */
-export function threadStates(pid: number): string {
-  const stats = threadsOf(pid).map((thread) => procFile(pid, `task/${thread}/stat`));
-  return stats.map((stat) => stat.charAt(stat.lastIndexOf(')') + 2)).join('');
+/** Whether any thread of these is running or about to, and the CPU time that they have had. */
+export function activityOf(pids: number[]): { running: boolean; usedNs: number } {
+  const ofThreads = (name: string): string[] =>
+    pids.flatMap((pid) => threadsOf(pid).map((thread) => procFile(pid, `task/${thread}/${name}`)));
+  return {
+    running: ofThreads('stat').some((stat) => /\) [RD] [^)]*$/.test(stat)),
+    usedNs: ofThreads('schedstat').reduce((sum, times) => sum + (parseInt(times) || 0), 0),
+  };
 }
 
 export function childrenOf(pid: number): number[] {

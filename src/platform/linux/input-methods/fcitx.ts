@@ -23,6 +23,10 @@ export class Fcitx implements InputMethod {
     readonly pid: number,
   ) {}
 
+  async hasModes(): Promise<boolean> {
+    return true;
+  }
+
   async composing(): Promise<Resumption | undefined> {
     const [entry] = await this.call<[string]>('current');
     return entry === '' || /^(fcitx-)?keyboard-/.test(entry) ? undefined : { kind: 'fcitx', name: this.name };

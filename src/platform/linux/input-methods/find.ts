@@ -1,11 +1,15 @@
+import { poll } from '../../../base/wait.js';
 import { busDaemon, Connection } from '../dbus/connection.js';
 import { ownerOf } from '../dbus/owner.js';
 import { localDisplay } from '../display-servers.js';
-import { childrenOf, environmentOf } from '../proc.js';
+import { activityOf, childrenOf, environmentOf } from '../proc.js';
 import { untilAsleep } from '../quiescence.js';
 import { Fcitx, fcitxNames } from './fcitx.js';
 import { IBus, ibusName } from './ibus.js';
 import type { InputMethod, Resumption } from './input-method.js';
+
+/** The guardian has 5 s for all that it undoes. */
+const passingMs = 3000;
 
 /** The Fcitx or IBus that serves the desktop of `env`. `session` is that desktop's session bus. */
 export async function findInputMethod(session: Connection, env: NodeJS.ProcessEnv): Promise<InputMethod | undefined> {
@@ -30,9 +34,21 @@ export function hasUnknownInputMethod(env: NodeJS.ProcessEnv): boolean {
   return /@im=(?!none|ibus|fcitx)/.test(env.XMODIFIERS ?? '');
 }
 
-/** A program hands each key to the input method from another thread, after it has taken the key from the display. */
-export function keysPassed(method: InputMethod, pid: number): Promise<void> {
-  return untilAsleep([pid, method.pid, ...childrenOf(method.pid)]);
+/**
+ * Waits until the program `pid` has put all its keys to the input method, which it does after it has taken them from
+ * the display. A program that never sleeps has done so once the input method gets no more work.
+ */
+export async function keysPassed(method: InputMethod, pid: number, roundTrip: () => Promise<unknown>): Promise<void> {
+  const own = [method.pid, ...childrenOf(method.pid)];
+  async function passed(): Promise<boolean> {
+    const { usedNs } = activityOf(own);
+    return (await untilAsleep([pid, ...own], roundTrip)) || activityOf(own).usedNs === usedNs;
+  }
+  await poll(passed, { timeoutMs: passingMs, intervalMs: 0 });
+}
+
+export function pingBus(session: Connection): Promise<unknown> {
+  return session.call({ ...busDaemon, member: 'GetId' });
 }
 
 export interface PendingResumption {
@@ -47,6 +63,6 @@ export async function resumeInputMethod({ env, resumption, pid }: PendingResumpt
   const session = await Connection.toBus(env.DBUS_SESSION_BUS_ADDRESS!);
   const method = await findInputMethod(session, env);
   if (!method) return;
-  await keysPassed(method, pid);
+  await keysPassed(method, pid, () => pingBus(session));
   await method.resume(resumption);
 }

@@ -34,13 +34,13 @@ export class IBus implements InputMethod {
     readonly pid: number,
   ) {}
 
+  async hasModes(): Promise<boolean> {
+    return (await this.composingEngine()) !== undefined;
+  }
+
   async composing(): Promise<Resumption | undefined> {
-    // The reply is an error while no engine is set.
-    const description = await this.bus
-      .get<[string, unknown, string]>(daemon, 'GlobalEngine')
-      .catch(ignoring('unsupported'));
-    const engine = description?.[2];
-    if (!engine || engine.startsWith('xkb:')) return undefined;
+    const engine = await this.composingEngine();
+    if (!engine) return undefined;
     // An engine forgets its mode when it is replaced, so one in its Latin mode is left alone.
     return (await this.withOwnField(takesKeys)) ? { kind: 'ibus', engine } : undefined;
   }
@@ -63,6 +63,13 @@ export class IBus implements InputMethod {
 
   close(): void {
     this.bus.close();
+  }
+
+  private async composingEngine(): Promise<string | undefined> {
+    // The reply is an error while no engine is set.
+    const asking = this.bus.get<[string, unknown, string]>(daemon, 'GlobalEngine');
+    const engine = (await asking.catch(ignoring('unsupported')))?.[2];
+    return engine?.startsWith('xkb:') ? undefined : engine;
   }
 
   private async setEngine(name: string): Promise<void> {

@@ -6,6 +6,8 @@ export interface InputMethod {
   readonly pid: number;
   /** Whether each text field has a mode of its own, of which only the focused field's can be changed. */
   readonly perField: boolean;
+  /** Whether a modifier that is pressed and released alone may change its mode. */
+  hasModes(): Promise<boolean>;
   /** `undefined` while it passes keys on as they are. */
   composing(): Promise<Resumption | undefined>;
   /** Makes it pass keys on. Says whether it now does. */

@@ -7,10 +7,12 @@ import { isModifier, type Key } from '../../../desktop/keys.js';
 import type { Windows } from '../../../desktop/windows.js';
 import { isTerminal } from '../clipboard/paste-targets.js';
 import { Connection } from '../dbus/connection.js';
-import { findInputMethod, keysPassed, type PendingResumption } from './find.js';
+import { findInputMethod, keysPassed, pingBus, type PendingResumption } from './find.js';
 import type { InputMethod, Resumption } from './input-method.js';
 
 const undoKind = 'input-method';
+/** A key that next to no program uses. */
+const inertKey = 'F24';
 
 interface Parts {
   input: Input;
@@ -31,6 +33,8 @@ export class PausingInput implements Input {
   private plain: boolean | undefined;
   private resumption: Resumption | undefined;
   private readonly shortcutModifiers = new Set<Key>();
+  /** Whether the latest key event was a modifier going down. */
+  private modifierAlone = false;
 
   constructor(private readonly parts: Parts) {
     this.input = parts.input;
@@ -46,6 +50,7 @@ export class PausingInput implements Input {
 
   async end(): Promise<void> {
     this.shortcutModifiers.clear();
+    this.modifierAlone = false;
     try {
       await this.input.end();
     } finally {
@@ -58,12 +63,13 @@ export class PausingInput implements Input {
   }
 
   async button(button: Button, down: boolean): Promise<void> {
-    if (down) await this.beforeFocusMoves();
+    await this.beforePointerActs();
     await this.input.button(button, down);
   }
 
-  scroll(direction: Direction): Promise<void> {
-    return this.input.scroll(direction);
+  async scroll(direction: Direction): Promise<void> {
+    await this.beforePointerActs();
+    await this.input.scroll(direction);
   }
 
   async key(key: Key, down: boolean): Promise<void> {
@@ -71,6 +77,7 @@ export class PausingInput implements Input {
     if (down && (typeof key === 'string' || this.shortcutModifiers.size > 0)) await this.beforeFocusMoves();
     else if (down) await this.requirePlain();
     await this.input.key(key, down);
+    this.modifierAlone = down && isModifier(key);
   }
 
   async type(text: string, pace: Pace): Promise<void> {
@@ -126,6 +133,15 @@ export class PausingInput implements Input {
     return (this.plain = await method.pause());
   }
 
+  /** An input method sees no clicks, so it would take the Shift of a Shift+click for the tap that switches its mode. */
+  private async beforePointerActs(): Promise<void> {
+    await this.beforeFocusMoves();
+    if (!this.modifierAlone) return;
+    this.modifierAlone = false;
+    if (!(await (await this.method.get())?.hasModes())) return;
+    for (const down of [true, false]) await this.input.key(inertKey, down).catch(ignoring('unsupported'));
+  }
+
   private async beforeFocusMoves(): Promise<void> {
     if (this.method.peek()?.perField) await this.resume();
   }
@@ -142,8 +158,9 @@ export class PausingInput implements Input {
   }
 
   private async drain(method: InputMethod): Promise<void> {
-    const [pid] = await Promise.all([this.focusedPid(), this.input.settle()]);
-    await keysPassed(method, pid);
+    const [pid, session] = await Promise.all([this.focusedPid(), this.session.get(), this.input.settle()]);
+    // X11's own input protocol, which xterm and Java use, goes through the display server.
+    await keysPassed(method, pid, () => Promise.all([pingBus(session), this.focusedPid()]));
   }
 
   private async focusedPid(): Promise<number> {

@@ -25,7 +25,7 @@ export async function prefersPaste(display: Display, keyboard: Keyboard, text: s
   if (lacking.length === 0) return false;
   if (lacking.length > manyLacking) return true;
   // Chromium answers a ping before it has taken in a new keymap.
-  return !keyboard.canLend || !active.answersPings || (await isChromium(active.top.pid));
+  return !keyboard.canLend || (!active.answersPings && active.top.pid === 0) || (await isChromium(active.top.pid));
 }
 
 /** An input method may turn letters into something else. IBus and Fcitx are left out, since they get paused. */

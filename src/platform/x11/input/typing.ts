@@ -5,6 +5,7 @@ import type { Display } from '../display.js';
 import type { Keyboard } from './keyboard.js';
 import type { Stroke } from './keymap.js';
 import { keysymOf } from '../../linux/keysyms.js';
+import { untilAsleep } from '../../linux/quiescence.js';
 import { unresponsive } from '../windows/ping.js';
 import type { XWindow } from '../windows/window-reader.js';
 
@@ -20,6 +21,7 @@ export async function caughtUp(display: Display, window: XWindow | undefined, ms
   if (window?.answersPings) return display.ping(window, ms);
   await display.x.sync();
   await sleep(blindMs.keymap);
+  if (window?.top.pid) await untilAsleep([window.top.pid], () => display.x.sync());
   return true;
 }
 
