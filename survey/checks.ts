@@ -71,6 +71,13 @@ export function omittedLines(lines: Line[], { elements, reading }: Scene): Line[
   });
 }
 
+/** The lines of `scene` that `before` does not have in the same place. */
+export function newLines(scene: Scene, before: Scene): Line[] {
+  const same = (a: Line, b: Line): boolean =>
+    a.text === b.text && Math.abs(a.rect.x - b.rect.x) <= 3 && Math.abs(a.rect.y - b.rect.y) <= 3;
+  return scene.lines.filter((line) => !before.lines.some((old) => same(old, line)));
+}
+
 /** A menu's second column holds shortcuts, some of which are plain words such as Delete. */
 export function withoutShortcutColumn(lines: Line[]): Line[] {
   const isWorded = ({ text }: Line): boolean => /\p{L}{2}/u.test(text);

@@ -1,9 +1,17 @@
 // The checks of one window, menu or dialog.
 import { rectText, sameRect, type Rect } from '../src/desktop/geometry.js';
-import { describe, findLabel, isNamedControl, omittedLines, pressIsOn, withoutShortcutColumn } from './checks.js';
+import {
+  describe,
+  findLabel,
+  isNamedControl,
+  newLines,
+  omittedLines,
+  pressIsOn,
+  withoutShortcutColumn,
+} from './checks.js';
 import type { Findings } from './findings.js';
 import type { Rig } from './rig.js';
-import type { Element, Line, Scene } from './scene.js';
+import type { Element, Scene } from './scene.js';
 
 export interface View {
   name: string;
@@ -24,7 +32,7 @@ export async function inspect(rig: Rig, findings: Findings, view: View): Promise
   const controls = scene.elements
     .filter(isNamedControl)
     .filter(({ name, rect }) => !over?.elements.some((old) => old.name === name && sameRect(old.rect, rect)));
-  const lines = scene.lines.filter((line) => !over?.lines.some((old) => sameLine(old, line)));
+  const lines = over ? newLines(scene, over) : scene.lines;
   findings.views++;
   findings.controls += controls.length;
 
@@ -35,7 +43,7 @@ export async function inspect(rig: Rig, findings: Findings, view: View): Promise
   }
   for (const { text, rect } of omittedLines(view.isMenu ? withoutShortcutColumn(lines) : lines, scene)) {
     if (scene.note) findings.noted++;
-    else findings.add('omitted', view.name, `${JSON.stringify(text)} at ${rectText(rect)}`);
+    else findings.add('omitted', view.name, `${JSON.stringify(text)} at ${rect.x},${rect.y}`);
   }
 
   const usable = controls.filter(({ name, states }) => !states.includes('disabled') && !hazardous.test(name));
@@ -64,10 +72,6 @@ async function aimAt(rig: Rig, findings: Findings, { name: view, hwnd, scene }: 
   const rect: Rect | undefined = (await agent.attempt('get_element_state', { id: control.id })).value.element?.rect;
   if (rect && !sameRect(rect, control.rect) && pressIsOn(control, rect, point, { ...scene, lines: [] })) return;
   findings.add('wrong press', view, `${describe(control)} was pressed at ${point.x},${point.y}`);
-}
-
-function sameLine(a: Line, b: Line): boolean {
-  return Math.abs(a.rect.x - b.rect.x) <= 3 && Math.abs(a.rect.y - b.rect.y) <= 3 && a.text === b.text;
 }
 
 /** At most `count` of them, evenly spaced. */

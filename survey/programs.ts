@@ -20,6 +20,8 @@ export interface Program {
   /** Its settings, by path in the home folder. */
   files?: Record<string, string>;
   menus: string[];
+  /** Swing draws a menu inside its window where it fits. */
+  menusInWindow?: boolean;
   dialogs: Dialog[];
 }
 
@@ -102,9 +104,11 @@ export const programs: Program[] = [
 
   { name: 'jedit', toolkit: 'Java', command: ['jedit', '-noserver', '-nobackground', 'garden/notes.txt'], title: /jEdit - /,
     files: { '.jedit/properties': 'firstTime=false\ntip.show=false\n' },
-    menus: ['File', 'Search', 'View'], dialogs: [dialog('Search > Find', 'Search And Replace')] },
-  { name: 'stylepad', toolkit: 'Java', command: ['java', '-jar', '/usr/lib/jvm/openjdk-17/demo/jfc/Stylepad/Stylepad.jar'], title: /Stylepad/,
-    menus: ['File', 'Color', 'Font'], dialogs: [] },
+    menus: ['File', 'Search', 'View'],
+    menusInWindow: true, dialogs: [dialog('Search > Find', 'Search And Replace')] },
+  { name: 'stylepad', toolkit: 'Java', command: ['java', '-jar', '/usr/share/doc/openjdk-17-jre-headless/demo/jfc/Stylepad/Stylepad.jar'], title: /Stylepad/,
+    menus: ['File', 'Color', 'Font'],
+    menusInWindow: true, dialogs: [] },
 
   { name: 'gitk', toolkit: 'Tk', command: ['sh', '-c', `${gitHistory} && exec gitk`], title: /gitk/,
     menus: ['File', 'View'], dialogs: [dialog('Edit > Preferences', 'preferences')] },

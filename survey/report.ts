@@ -35,7 +35,12 @@ export function meetsTarget(results: Result[]): boolean {
 }
 
 export function findingsText({ program, findings }: Result): string {
-  const lines = findings.all.map(({ kind, view, detail }) => `  ${kind} in ${view}: ${detail}`);
+  const details = new Map<string, string[]>();
+  for (const { kind, view, detail } of findings.all) {
+    const heading = `${kind} in ${view}`;
+    details.set(heading, [...(details.get(heading) ?? []), detail]);
+  }
+  const lines = [...details].map(([heading, each]) => `  ${heading}: ${each.join('; ')}`);
   return [`${program.name} (${findings.seconds.toFixed(0)} s)`, ...lines].join('\n');
 }
 

@@ -20,7 +20,8 @@ export async function startRig(files: Record<string, string>) {
   // The programs inherit the server's network namespace, which has no interface that is up.
   const offline = ['unshare', ...(process.getuid!() === 0 ? [] : ['--map-current-user']), '--net'];
   const agent = await connect({
-    env: display.env,
+    // Java takes its home folder from the user database.
+    env: { ...display.env, JAVA_TOOL_OPTIONS: `-Duser.home=${display.folder}` },
     command: [...offline, process.execPath, bin],
     flags: [...automation, '--image-size', 'full', '--image-format', 'png'],
   });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { poll } from '../src/base/wait.js';
 import { boundsOf, type Rect } from '../src/desktop/geometry.js';
 import type { Window } from '../src/desktop/windows.js';
-import { folded } from './checks.js';
+import { folded, newLines } from './checks.js';
 import { documents } from './documents.js';
 import { Findings } from './findings.js';
 import { inspect } from './inspect.js';
@@ -109,12 +109,17 @@ class Walk {
     );
     if (!(await this.press('click_text', { text: name, role: listed?.role }))) return;
     const shown = async (): Promise<boolean> => (await this.openedSince(before)).length > 0;
-    if (!(await poll(shown, { timeoutMs: openMs }))) return findings.add('wrong press', view, 'No menu opened');
+    if (!this.program.menusInWindow) await poll(shown, { timeoutMs: openMs });
     await rig.park();
-    await rig.agent.attempt('wait_for_ui_idle', { hwnd, quietMs: 200, timeoutMs: 2000 });
+    await rig.agent.attempt('wait_for_ui_idle', {
+      hwnd,
+      quietMs: this.program.menusInWindow ? 600 : 200,
+      timeoutMs: 2000,
+    });
     const opened = await this.openedSince(before);
-    if (opened.length === 0) return findings.add('wrong press', view, 'The menu closed again');
-    const scene = await this.read(hwnd, boundsOf(opened));
+    const scene = await this.read(hwnd, opened.length > 0 ? boundsOf(opened) : this.window.rect);
+    const isOpen = opened.length > 0 || (this.program.menusInWindow && newLines(scene, this.scene).length > 1);
+    if (!isOpen) return findings.add('wrong press', view, 'No menu opened');
     await inspect(rig, findings, {
       name: view,
       hwnd,

@@ -11,8 +11,8 @@ export const timeLimits = {
   windowAnimation: 500,
   /** A launcher that has ended may have left a child, or asked a running instance, to open the window. */
   windowAfterExit: 2500,
-  /** For a program's own window to follow one that looks like a splash screen. */
-  splashScreen: 6000,
+  /** For a new window without a title bar to expose the controls that tell it from a splash screen. */
+  firstElements: 2000,
 
   // Reaching a target
   /** For an element that keeps moving. */

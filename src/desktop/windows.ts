@@ -26,6 +26,8 @@ export interface TopLevel extends Window {
   maximized?: boolean;
   /** The system draws no title bar for it: it draws its own, or is a splash screen that does not say so. */
   undecorated?: boolean;
+  /** The user cannot resize it. */
+  fixedSize?: boolean;
   /** `rect` with the title bar and borders, where it leaves those out. */
   frame?: Rect;
   /** Other names of the program, for the app lists: the script that an interpreter runs, a window class, an app id. */

@@ -7,6 +7,7 @@ import { isListed } from '../../desktop/windows.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 import { isOperable } from '../elements/control.js';
+import { windowNow } from './find.js';
 
 interface Launch {
   command: Command;
@@ -26,34 +27,35 @@ export interface FirstWindow {
 export async function firstWindow(call: DesktopCall, launch: Launch): Promise<FirstWindow> {
   const { command, launched, before, timeoutMs } = launch;
   let exit: (Exit & { at: number }) | undefined;
-  let splash: { window: SeenWindow; since: number } | undefined;
+  let splash: SeenWindow | undefined;
+  const firstSeen = new Map<number, number>();
   void launched.exited.then((ended) => (exit = { ...ended, at: performance.now() }));
 
   const sameProgram = ({ app, aliases = [] }: SeenWindow): boolean =>
     [app, ...aliases].some((name) => command.names.some((own) => own.toLowerCase() === name.toLowerCase()));
 
   async function look(): Promise<FirstWindow | undefined> {
-    let bare: SeenWindow | undefined;
+    splash = undefined;
     for (const window of await call.eyes.windows.list()) {
       if (!isListed(window) || before.has(window.hwnd)) continue;
       if (!(await launched.owns(window.pid)) && !((exit || window.pid === 0) && sameProgram(window))) continue;
-      if (!(await looksLikeSplash(call, window))) return { window };
-      bare ??= window;
+      if (!firstSeen.has(window.hwnd)) firstSeen.set(window.hwnd, performance.now());
+      if (await looksLikeSplash(call, window, performance.now() - firstSeen.get(window.hwnd)!)) splash ??= window;
+      else if (await windowNow(call, window.hwnd)) return { window };
     }
-    const now = performance.now();
-    splash = bare && { window: bare, since: splash?.window.hwnd === bare.hwnd ? splash.since : now };
-    if (splash) return now - splash.since > timeLimits.splashScreen ? { window: bare, doubtful: true } : undefined;
-    return exit && (exit.code !== 0 || now - exit.at > timeLimits.windowAfterExit) ? { exit } : undefined;
+    if (!exit || splash) return undefined;
+    return exit.code !== 0 || performance.now() - exit.at > timeLimits.windowAfterExit ? { exit } : undefined;
   }
 
-  return (await poll(look, { timeoutMs, signal: call.signal })) ?? { window: splash?.window, doubtful: true, exit };
+  return (await poll(look, { timeoutMs, signal: call.signal })) ?? { window: splash, doubtful: true, exit };
 }
 
 /** A window that draws its own title bar has buttons in it, and a splash screen has none. */
-async function looksLikeSplash(call: DesktopCall, window: SeenWindow): Promise<boolean> {
+async function looksLikeSplash(call: DesktopCall, window: SeenWindow, ageMs: number): Promise<boolean> {
   if (!window.undecorated || window.denied) return false;
   const tree = await call.eyes.elements
     .read(window)
     .catch(ignoring('unsupported', 'unavailable', 'app_unresponsive', 'stale_element', 'not_found'));
-  return !tree?.nodes.some(isOperable);
+  if (tree?.nodes.length) return !tree.nodes.some(isOperable);
+  return window.fixedSize === true || window.title === '' || ageMs < timeLimits.firstElements;
 }

@@ -264,6 +264,7 @@ export const WM_SYSKEYDOWN = 0x104;
 export const WM_VSCROLL = 0x115;
 export const WPF_RESTORETOMAXIMIZED = 2;
 export const WS_CAPTION = 0xc00000;
+export const WS_THICKFRAME = 0x00040000;
 export const WS_EX_APPWINDOW = 0x40000;
 export const WS_EX_LAYERED = 0x80000;
 export const WS_EX_LAYOUTRTL = 0x400000;

@@ -82,6 +82,7 @@ function describe(hwnd: number, active: number, scale: Scale): TopLevel {
     owner,
     modal: kind === 'dialog' && owner !== undefined && !user32.IsWindowEnabled(owner),
     undecorated: (hwnds.styleOf(hwnd) & C.WS_CAPTION) !== C.WS_CAPTION,
+    fixedSize: !(hwnds.styleOf(hwnd) & C.WS_THICKFRAME),
     maximized: user32.IsZoomed(hwnd) !== 0,
   };
 }

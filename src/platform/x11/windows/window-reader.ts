@@ -64,6 +64,7 @@ export interface Scene {
 }
 
 const staticGravity = 10;
+const hasMaxSize = 1 << 5;
 const leastTitleBar = 8;
 const everyWorkspace = 0xffffffff;
 
@@ -168,12 +169,12 @@ export class WindowReader {
     const hwnd = clientId ?? frameId;
     selectEvents(x, hwnd, EventMask.StructureNotify | EventMask.PropertyChange | EventMask.Exposure);
     const list = (name: keyof Atoms): Promise<number[]> => getWords(x, hwnd, atoms[name]);
-    const [client, pid, { title, classes }, anchor, state, types, [owner], [home], protocols, shadow] =
+    const [client, pid, { title, classes }, { anchor, fixedSize }, state, types, [owner], [home], protocols, shadow] =
       await Promise.all([
         hwnd === frameId ? frame : this.surface(hwnd),
         this.pidOf(hwnd),
         this.namesOf(hwnd),
-        this.anchorOf(hwnd),
+        this.hintsOf(hwnd),
         list('_NET_WM_STATE'),
         list('_NET_WM_WINDOW_TYPE'),
         list('WM_TRANSIENT_FOR'),
@@ -202,6 +203,7 @@ export class WindowReader {
       ),
       undecorated:
         managed && !state.includes(atoms._NET_WM_STATE_FULLSCREEN) && client.rect.y - frame.rect.y < leastTitleBar,
+      fixedSize,
       aliases: [...new Set([...aliases, ...classes])],
       ...(hasOwner && { owner }),
       ...(elsewhere && !minimized && { otherWorkspace: true }),
@@ -252,12 +254,16 @@ export class WindowReader {
     return (await pidOfClient(this.x, window)) ?? 0;
   }
 
-  private async anchorOf(window: number): Promise<Point> {
+  private async hintsOf(window: number): Promise<{ anchor: Point; fixedSize: boolean }> {
     const [hints, [x = 0, , y = 0]] = await Promise.all([
       getWords(this.x, window, this.atoms.WM_NORMAL_HINTS),
       getWords(this.x, window, this.atoms._NET_FRAME_EXTENTS),
     ]);
-    return hints[17] === staticGravity ? { x: 0, y: 0 } : { x, y };
+    const [flags = 0, , , , , minW, minH, maxW, maxH] = hints;
+    return {
+      anchor: hints[17] === staticGravity ? { x: 0, y: 0 } : { x, y },
+      fixedSize: (flags & hasMaxSize) !== 0 && minW === maxW && minH === maxH,
+    };
   }
 
   private async namesOf(window: number): Promise<{ title: string; classes: string[] }> {
