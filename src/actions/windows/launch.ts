@@ -1,11 +1,10 @@
-import { GlasshandError, ignoring } from '../../base/errors.js';
+import { GlasshandError } from '../../base/errors.js';
 import { absolutePath, isFolder } from '../../base/folders.js';
 import { quote } from '../../base/text.js';
 import type { Window } from '../../desktop/windows.js';
 import { checkLaunchable } from '../../safety/apps.js';
 import { shownWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
-import { windowNow } from './find.js';
 import { firstWindow } from './first-window.js';
 
 export interface LaunchRequest {
@@ -38,14 +37,8 @@ export async function launch(
 
   const { window, doubtful, exit } = await firstWindow(call, { command, launched, before, timeoutMs });
   if (window) {
-    // The agent's next keys are meant for it. If the user has taken over meanwhile, it is launched all the same.
-    await hands
-      .activate(window)
-      .catch(ignoring('user_active', 'app_denied', 'sensitive_focus', 'not_delivered', 'not_found', 'unsupported'));
-    const now = await windowNow(call, window.hwnd);
-    if (!now) return { pid, note: 'It opened a window, which has closed again. Call list_visible_windows.' };
     const note = 'This window has no title bar and no controls, so it may be a splash screen.';
-    return { pid, window: shownWindow(now), ...(doubtful && { note }) };
+    return { pid, window: shownWindow(window), ...(doubtful && { note }) };
   }
   if (!exit) {
     return {
