@@ -44,7 +44,11 @@ export interface Facts {
 
 /** The objects met in answering one question. Each fact is asked once, and none outlives the answer. */
 export interface Reading {
-  readonly bus: { id: string; programsOf(pid: number): Promise<Program<Toolkit>[]> };
+  readonly bus: {
+    id: string;
+    programsOf(pid: number): Promise<Program<Toolkit>[]>;
+    onShown(program: Program<Toolkit>, hear: (path: string) => void): Promise<void>;
+  };
   object(address: Address): Accessible;
   /** For addresses in a reply, which may be null. */
   all(addresses?: Address[]): Accessible[];
@@ -166,6 +170,8 @@ type Answer<Value> = Value | undefined | Promise<Value | undefined>;
  */
 export interface Toolkit extends Transport {
   // Windows
+  /** The tops of its windows that the program's root leaves out of its children. */
+  unlistedFrames?(root: Accessible): Promise<Accessible[]>;
   /** How the frame's coordinates map to the desktop's, where the program knows its position on the screen. */
   placement?(extents: Rect, window: TopLevel): Placement;
   /** The extents of a frame without the shadow that the toolkit draws. */

@@ -4,6 +4,7 @@ import type { Host } from '../host.js';
 import type { Toolkit } from '../model.js';
 import { adapterFor } from '../toolkits/index.js';
 import { Program, rootPath } from './program.js';
+import { objectEvents } from './vocabulary.js';
 
 const launcher = { destination: 'org.a11y.Bus', path: '/org/a11y/bus', interface: 'org.a11y.Bus' };
 const status = { ...launcher, interface: 'org.a11y.Status' };
@@ -15,6 +16,7 @@ const meanwhile = 'Meanwhile, screenshots and the OCR tools work.';
 /** The accessibility bus, and the programs on it. */
 export class Bus {
   private readonly programs = new Map<string, Program<Toolkit>>();
+  private readonly subscriptions = new Map<string, () => void>();
   private readonly registered = new Map<string, Promise<unknown>>();
 
   static async open(host: Host): Promise<Bus> {
@@ -63,6 +65,17 @@ export class Bus {
     await Promise.all(events.map((event) => this.registered.get(event)!));
   }
 
+  /** Tells of each object that a program shows from now on, for as long as the program is on the bus. */
+  async onShown({ name }: Program<Toolkit>, hear: (path: string) => void): Promise<void> {
+    const match = { sender: name, interface: objectEvents, member: 'StateChanged' };
+    const stop = await this.connection.subscribe(
+      match,
+      ({ path, body }) => body[0] === 'showing' && body[1] && hear(path!),
+    );
+    this.subscriptions.set(name, stop);
+    await this.register(['object:state-changed:showing']);
+  }
+
   private async list(): Promise<Program<Toolkit>[]> {
     const call = { ...desktop, member: 'GetChildren' };
     const [roots] = await this.connection.call<[[string, string][]]>(call).catch(this.giveUp);
@@ -71,6 +84,8 @@ export class Bus {
       if (names.has(name) || program.busy) continue;
       program.close();
       this.programs.delete(name);
+      this.subscriptions.get(name)?.();
+      this.subscriptions.delete(name);
     }
     return [...names].map((name) => this.program(name));
   }

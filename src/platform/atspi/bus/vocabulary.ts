@@ -129,6 +129,8 @@ const flagBits = {
 
 export type Flag = keyof typeof flagBits;
 
+export const objectEvents = 'org.a11y.atspi.Event.Object';
+
 /** Of AtspiRelationType. */
 export const relationTypes = { controlledBy: 4, labelledBy: 2, embeds: 13 };
 export type Relation = keyof typeof relationTypes;

@@ -56,7 +56,11 @@ export async function windowsOf(
 }
 
 export async function topObjectsOf(reading: Reading, programs: Program<Toolkit>[]): Promise<Accessible[]> {
-  return (await Promise.all(programs.map(({ name }) => reading.object([name, rootPath]).children()))).flat();
+  const tops = programs.map(async ({ name }) => {
+    const root = reading.object([name, rootPath]);
+    return [...new Set([...(await root.children()), ...((await root.toolkit.unlistedFrames?.(root)) ?? [])])];
+  });
+  return (await Promise.all(tops)).flat();
 }
 
 function knownFrames(reading: Reading, programs: Program<Toolkit>[], windows: TopLevel[]): Map<TopLevel, Accessible> {

@@ -8,11 +8,25 @@ import type { Accessible, PlacedNode, Toolkit } from '../model.js';
 import { isVirtual, type Position } from '../tree/tables.js';
 
 const maxNamesakes = 20;
+const maxShown = 40;
 
 export function qt(): Toolkit {
   const rows = new TreeRows();
+  let lastShown: string[] = [];
+  let listening: Promise<void> | undefined;
 
   return {
+    /** A context menu, and a button's menu, is nobody's child. Only the event of its showing names it. */
+    async unlistedFrames({ reading, program }) {
+      await (listening ??= reading.bus.onShown(
+        program,
+        (path) => (lastShown = [...new Set([path, ...lastShown])].slice(0, maxShown)),
+      ));
+      const shown = lastShown.map((path) => reading.object([program.name, path]));
+      const kinds = await Promise.all(shown.map((object) => object.kind()));
+      return shown.filter((_, index) => kinds[index] === 'popupMenu');
+    },
+
     /** Qt scales about the corner of each screen, by any factor. */
     placement: (extents, window) => anchored(extents, window.rect, widthRatio(extents, window)),
 

@@ -5,10 +5,10 @@ import { Bus } from '../bus/bus.js';
 import { Program, type Address } from '../bus/program.js';
 import { parseRef, refOf } from '../bus/refs.js';
 import { BusReading } from '../bus/remote-object.js';
+import { objectEvents } from '../bus/vocabulary.js';
 import type { Accessible, Toolkit } from '../model.js';
 import { stopsSearch } from './walk.js';
 
-export const objectEvents = 'org.a11y.atspi.Event.Object';
 export const focusEvents = ['object:state-changed:focused'];
 
 // prettier-ignore

@@ -6,13 +6,13 @@ import { Bus } from '../bus/bus.js';
 import type { Address } from '../bus/program.js';
 import { refOf } from '../bus/refs.js';
 import { BusReading } from '../bus/remote-object.js';
-import { Flags, usualRole } from '../bus/vocabulary.js';
+import { Flags, objectEvents, usualRole } from '../bus/vocabulary.js';
 import { describe } from '../content/describe.js';
 import { isSecret } from '../content/secrets.js';
 import type { Host } from '../host.js';
 import { windowsOf } from '../layout/frames.js';
 import type { Accessible, DescribedNode } from '../model.js';
-import { focusEvents, objectEvents } from './events.js';
+import { focusEvents } from './events.js';
 import { locate } from './locate.js';
 import { maxDepth, stopsSearch } from './walk.js';
 

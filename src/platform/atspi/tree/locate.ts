@@ -53,7 +53,19 @@ export async function locate(object: Accessible, host: Host): Promise<DescribedN
     await Promise.all(windows.frames.map((frame) => findTrueParent(ancestry, frame.object)));
     ancestry = await ancestryOf(object);
   }
-  const frame = windows.frames.find(holdsIt);
+  const found = await descend(ancestry, windows, host);
+  if (found || windows.popups.length === 0) return found;
+  // A pop-up may be shown although the widget that it names as its parent is not.
+  const popups = await windowsOf(object.reading, pid, host, ({ kind }) => kind === 'popup');
+  return popups && descend(ancestry, popups, host);
+}
+
+async function descend(
+  ancestry: Accessible[],
+  windows: ProgramWindows,
+  host: Host,
+): Promise<DescribedNode | undefined> {
+  const frame = ancestry.flatMap((one) => windows.frames.find(({ object }) => object === one) ?? [])[0];
   if (!frame) return undefined;
   let placed = await topOf(frame, windows, host);
   for (const next of ancestry.slice(ancestry.indexOf(frame.object) + 1)) {
