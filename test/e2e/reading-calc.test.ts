@@ -44,6 +44,7 @@ test('a number is read as it is shown, and listed as it is', async () => {
   await agent.call('click_text', { text: 'OK', observe: 'none' });
   const title = 'sums.csv - LibreOffice';
   await agent.call('wait_for_element', { title, name: 'A1', role: 'cell', timeoutMs: 50_000 });
+  await agent.call('click_text', { title, text: 'A1', role: 'cell', observe: 'none' });
   await agent.call('press_key', { title, key: 'ctrl+shift+4', observe: 'none' });
   const text = async () => (await agent.call('read_window_text', { title })).text;
   await expect.poll(text, { timeout: 40_000 }).toContain('$1,234.50\ta wide second column');

@@ -123,6 +123,12 @@ describe('GTK 2', () => {
     await agent.call('select_menu_item', { hwnd, path: ['Reports', 'Older', 'Last year'] });
     await expect.poll(() => printed).toEqual(['Monthly', 'Last year']);
   });
+
+  test('the items of a menu that has been closed are not listed with the next one', async () => {
+    await click(await find('Reports', 'menuitem'));
+    await find('Monthly');
+    expect(await names({ role: 'menuitem' })).not.toContain('Last year');
+  });
 });
 
 describe.each(['5', '6'])('Qt %s', (major) => {

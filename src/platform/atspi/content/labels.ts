@@ -24,7 +24,10 @@ export async function labelOf(placed: PlacedNode): Promise<string> {
 }
 
 export async function linkedLabel(object: Accessible): Promise<string> {
-  const labels = await object.related('labelledBy');
+  const all = await object.related('labelledBy');
+  const kinds = await Promise.all(all.map((label) => label.kind()));
+  // A group box may count itself among the labels of all that is in it.
+  const labels = all.filter((_, index) => kinds[index] !== 'panel' && kinds[index] !== 'grouping');
   return (await Promise.all(labels.map((label) => label.name()))).join(' ').trim();
 }
 

@@ -1,12 +1,17 @@
 // GTK 2, through its GAIL module.
-import type { Rect } from '../../../desktop/geometry.js';
+import { boundsOf, type Rect } from '../../../desktop/geometry.js';
+import type { TopLevel } from '../../../desktop/windows.js';
 import type { Kind } from '../bus/vocabulary.js';
 import { isOnScreen } from '../layout/place-child.js';
-import type { Accessible, PlacedNode, Toolkit } from '../model.js';
+import { place } from '../layout/placement.js';
+import type { Accessible, DescribedNode, PlacedNode, Toolkit } from '../model.js';
+import { once } from '../once.js';
 import { isVirtual } from '../tree/tables.js';
 import { atk } from './atk.js';
 
 const menuItems = new Set<Kind>(['menu', 'menuItem', 'checkMenuItem', 'radioMenuItem', 'separator']);
+const menuPadding = 16;
+const openMenus = new WeakMap<Accessible, Promise<boolean>>();
 const offScreen: Rect = { x: -(2 ** 31), y: -(2 ** 31), w: 1, h: 1 };
 
 export const gtk2: Toolkit = {
@@ -16,12 +21,12 @@ export const gtk2: Toolkit = {
   extents: async (widget) =>
     menuItems.has(await widget.kind()) || (await isShowing(widget)) ? widget.reportedExtents() : offScreen,
 
-  /** The items of an open menu may lack SHOWING. Those of a closed one have no position. */
+  /** SHOWING does not tell whether a menu is open. */
   visibility: (flags, { kind }) => ({
     visible: flags.has('visible'),
     showing: flags.has('showing') || kind === 'menu',
   }),
-  isDrawn: async (widget, parent) => (parent?.kind === 'menu' ? isOnScreen(await widget.extents()) : undefined),
+  isDrawn: (_, parent) => (parent?.kind === 'menu' ? once(openMenus, parent.object, () => isOpen(parent)) : undefined),
 
   isLeaf(described) {
     const { kind, flags, scope } = described;
@@ -35,6 +40,19 @@ export const gtk2: Toolkit = {
   /** Component.ScrollTo came after it. */
   requestScroll: async () => false,
 };
+
+/** The items of a closed menu keep their last position, so one of the pop-ups has to be just there. */
+async function isOpen({ object, inner }: DescribedNode): Promise<boolean> {
+  const all = await Promise.all((await object.children()).map((item) => item.extents()));
+  if (!all.some(isOnScreen)) return false;
+  const items = place(boundsOf(all.filter(isOnScreen)), inner.placement);
+  const near = (a: number, b: number): boolean => Math.abs(a - b) <= menuPadding;
+  const holdsItems = ({ rect }: TopLevel): boolean =>
+    near(rect.x, items.x) &&
+    near(rect.w, items.w) &&
+    (items.h > rect.h || (near(rect.y, items.y) && near(rect.h, items.h)));
+  return inner.popups.some(holdsItems);
+}
 
 /** A cell keeps SHOWING when its tree view loses it. */
 async function isShowing(widget: Accessible): Promise<boolean> {

@@ -53,6 +53,11 @@ export async function locate(object: Accessible, host: Host): Promise<DescribedN
     await Promise.all(windows.frames.map((frame) => findTrueParent(ancestry, frame.object)));
     ancestry = await ancestryOf(object);
   }
+  // A root pane may name the frame as its parent, and skip the panels between them.
+  if ((await ancestry[1]?.kind()) === 'rootPane' && !(await ancestry[0]!.children()).includes(ancestry[1]!)) {
+    await findTrueParent([ancestry[1]!], ancestry[0]!);
+    ancestry = await ancestryOf(object);
+  }
   const found = await descend(ancestry, windows, host);
   if (found || windows.popups.length === 0) return found;
   // A pop-up may be shown although the widget that it names as its parent is not.
