@@ -166,23 +166,6 @@ test('keys are right on a German layout with CapsLock on', async () => {
   expect(probe.received('key').map(({ key }) => key)).toContain('Z');
 });
 
-test('pinyin takes none of our keys, with or without the extension, and still takes the user’s', async () => {
-  const { desktop } = scene;
-  const probe = await focusedProbe(scene);
-  await useLayouts("[('ibus', 'libpinyin')]");
-  await expectPinyin(probe, desktop.user.press);
-  for (const extension of [true, false]) {
-    onTestFinished(() => desktop.enableExtension(true));
-    await desktop.enableExtension(extension);
-    const agent = await anotherAgent(scene);
-    await agent.call('mouse_move', { x: 1, y: 400, observe: 'none' });
-    await agent.call('type_text', { text: 'echo Hello, <you>\n', observe: 'none' });
-    await agent.call('press_key', { key: 'k', observe: 'none' });
-    await expect.poll(probe.text).toBe('echo Hello, <you>\nk');
-    await expectPinyin(probe, desktop.user.press);
-  }
-});
-
 test('what a program can get neither as keys nor as text is refused whole', async () => {
   const form = await openForm(scene, 'qt5');
   const field = { hwnd: form.hwnd, name: 'Name', role: 'textbox', timeoutMs: 45_000 };
@@ -218,6 +201,23 @@ test('without the extension, pictures, clicks and keys work, and the rest says h
   expect((await agent.cli('doctor')).stdout).toMatch(
     /stop key does not work[^]*install\.mjs|install\.mjs[^]*stop key does not work/,
   );
+});
+
+test('pinyin takes none of our keys, with or without the extension, and still takes the user’s', async () => {
+  const { desktop } = scene;
+  const probe = await focusedProbe({ ...scene, agent: await anotherAgent(scene) });
+  await useLayouts("[('ibus', 'libpinyin')]");
+  await expectPinyin(probe, desktop.user.press);
+  for (const extension of [true, false]) {
+    onTestFinished(() => desktop.enableExtension(true));
+    await desktop.enableExtension(extension);
+    const agent = await anotherAgent(scene);
+    await agent.call('mouse_move', { x: 1, y: 400, observe: 'none' });
+    await agent.call('type_text', { text: 'echo Hello, <you>\n', observe: 'none' });
+    await agent.call('press_key', { key: 'k', observe: 'none' });
+    await expect.poll(probe.text).toBe('echo Hello, <you>\nk');
+    await expectPinyin(probe, desktop.user.press);
+  }
 });
 
 test('at scale 2, where GNOME counts in physical pixels, an element is hit', async () => {
