@@ -5,8 +5,8 @@ import type { Element, Line, Scene } from './scene.js';
 /** Controls that are one line of text high, so that a press has to be level with the label. */
 const oneLine = /^(menuitem.*|option|columnheader)$/;
 /** Controls whose name, if it is drawn at all, is drawn inside them. */
-const ownLabel = /^(button|tab|link|listitem|treeitem|menuitem.*|option|columnheader)$/;
-const otherControls = /^(checkbox|radio|switch|combobox|textbox|spinbutton|slider|cell)$/;
+const ownLabel = /^(button|checkbox|radio|tab|link|listitem|treeitem|menuitem.*|option|columnheader)$/;
+const otherControls = /^(switch|combobox|textbox|spinbutton|slider|cell)$/;
 const shortcut = /\b(?:(?:Ctrl|Shift|Alt|Meta|Super)\s?[+-]\s?)+.*$/i;
 /** Below this, OCR has usually read an icon. */
 const leastConfidence = 0.9;
@@ -25,7 +25,8 @@ export function folded(text: string): string {
   return letters
     .replace(/[^\p{L}\p{N}]/gu, '')
     .replace(/[i1]/g, 'l')
-    .replaceAll('0', 'o');
+    .replace(/[0q]/g, 'o')
+    .replaceAll('rn', 'm');
 }
 
 const labelOf = (text: string): string => folded(text.replace(shortcut, ''));
@@ -56,7 +57,11 @@ export function pressIsOn(control: Element, rect: Rect, point: Point, scene: Sce
   const { inside, elsewhere } = findLabel(control, scene);
   const label = inside ?? elsewhere;
   if (label && oneLine.test(control.role) && !isLevel(grow(label.rect, 4), point)) return false;
-  if (elsewhere) return control.role.startsWith('menuitem') || contains(grow(elsewhere.rect, 8), point);
+  if (elsewhere) {
+    // A rect that is only too high or too low still has the right width.
+    const row = { ...grow(elsewhere.rect, 4), x: rect.x, w: rect.w };
+    return contains(contains(row, centerOf(elsewhere.rect)) ? row : grow(elsewhere.rect, 8), point);
+  }
   return contains(rect, point);
 }
 
@@ -69,6 +74,12 @@ export function omittedLines(lines: Line[], { elements, reading }: Scene): Line[
     const missing = words.filter((word) => !nearlyIncludes(known, folded(word)));
     return confidence >= leastConfidence && missing.join('').length > words.join('').length / 2;
   });
+}
+
+/** Whether a reply owned up to leaving out this line. A note on rows that are out of view does not cover what is drawn. */
+export function isNoted({ rect }: Line, { note = '', cut }: Scene): boolean {
+  const areas = [...note.matchAll(/(-?\d+),(-?\d+) (\d+)x(\d+)/g)].map((match) => match.slice(1).map(Number));
+  return cut === true || areas.some(([x, y, w, h]) => contains({ x, y, w, h }, centerOf(rect)));
 }
 
 /** The lines of `scene` that `before` does not have in the same place. */
@@ -90,9 +101,10 @@ function isLevel({ y, h }: Rect, point: Point): boolean {
   return point.y >= y && point.y < y + h;
 }
 
-/** OCR may misread one letter of a longer word, or take a neighbouring icon for one. */
+/** OCR may misread or drop one letter of a longer word, or take a neighbouring icon for one. */
 function nearlyIncludes(text: string, word: string): boolean {
   if (word.length < 5) return text.includes(word);
   const letters = [...word];
-  return new RegExp(letters.map((_, at) => letters.with(at, '.?').join('')).join('|'), 'u').test(text);
+  const variants = letters.flatMap((letter, at) => [letters.with(at, '.?'), letters.with(at, `.${letter}`)]);
+  return new RegExp(variants.map((variant) => variant.join('')).join('|'), 'u').test(text);
 }

@@ -4,6 +4,7 @@ import {
   describe,
   findLabel,
   isNamedControl,
+  isNoted,
   newLines,
   omittedLines,
   pressIsOn,
@@ -41,8 +42,9 @@ export async function inspect(rig: Rig, findings: Findings, view: View): Promise
     if (inside ?? elsewhere) findings.labelled++;
     if (elsewhere) findings.add('misplaced', view.name, `${describe(control)} is drawn at ${rectText(elsewhere.rect)}`);
   }
-  for (const { text, rect } of omittedLines(view.isMenu ? withoutShortcutColumn(lines) : lines, scene)) {
-    if (scene.note) findings.noted++;
+  for (const line of omittedLines(view.isMenu ? withoutShortcutColumn(lines) : lines, scene)) {
+    const { text, rect } = line;
+    if (isNoted(line, scene)) findings.noted++;
     else findings.add('omitted', view.name, `${JSON.stringify(text)} at ${rect.x},${rect.y}`);
   }
 

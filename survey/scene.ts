@@ -23,8 +23,9 @@ export interface Scene {
   elements: Element[];
   /** What `read_window_text` gave. */
   reading: string;
-  /** What either reply said about leaving something out. */
+  /** What the two replies said about leaving something out, and whether the reading was cut short. */
   note?: string;
+  cut?: boolean;
   lines: Line[];
 }
 
@@ -39,7 +40,8 @@ export async function readScene(agent: Agent, hwnd: number | undefined, area: Re
   const scene = {
     elements: listing.elements,
     reading: reading.text,
-    note: reading.note ?? reading.more ?? listing.note ?? listing.more,
+    note: [reading.note, listing.note].filter(Boolean).join(' '),
+    cut: reading.truncated,
     lines: (lines as Line[]).map(({ text, rect, confidence }) => ({
       text,
       confidence,

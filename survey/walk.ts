@@ -92,6 +92,7 @@ class Walk {
     const closed = async (): Promise<boolean> => (await this.openedSince(before)).length === 0;
     for (let presses = 0; presses < 4; presses++) {
       await rig.escape();
+      if (this.program.menusInWindow && presses < 2) continue;
       if (await poll(closed, { timeoutMs: 500 })) break;
     }
     const windows = await this.windows();

@@ -5,6 +5,7 @@ import { connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { expectPinyin, inputMethods, typedByUser } from '../support/input-methods.js';
 import { openProbe, type Probe } from '../support/probe.js';
+import { startSway } from '../support/sway.js';
 
 function desktopWith(startInputMethod: (display: Display) => Promise<void>) {
   const scene = {} as { display: Display; agent: Agent; probe: Probe };
@@ -84,4 +85,21 @@ describe('with an Fcitx that has no plain keyboard to fall back on', () => {
     await expect.poll(scene.probe.text).toBe('hello world');
     expect(await userGets()).toBe('你');
   });
+});
+
+test('on sway, the keys that Fcitx sends on are neither composed nor taken for the user’s', async () => {
+  const desktop = await startSway({ size: '1280x800' });
+  onTestFinished(desktop.stop);
+  await inputMethods.fcitx(desktop);
+  // Without its GTK module, Fcitx gets the keys from the compositor.
+  delete desktop.env.GTK_IM_MODULE;
+  const probe = await openProbe(desktop);
+  const agent = await connect({ env: desktop.env });
+  onTestFinished(agent.close);
+  const inUse = () => desktop.run('fcitx5-remote', '-n');
+  await expect.poll(inUse, { timeout: 45_000 }).toBe('pinyin\n');
+  const text = 'echo Hello, <world>\n你好\nok';
+  await agent.call('type_text', { title: 'probe', text, observe: 'none' });
+  await expect.poll(probe.text).toBe(text);
+  expect(await inUse()).toBe('pinyin\n');
 });

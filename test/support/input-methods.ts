@@ -32,7 +32,7 @@ export const inputMethods = {
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text);
     }
-    start('fcitx5', ['--disable=cloudpinyin,wayland,waylandim,notificationitem,kimpanel']);
+    start('fcitx5', ['--disable=cloudpinyin,notificationitem,kimpanel']);
     await run('gdbus', 'wait', '--session', '--timeout', '60', 'org.fcitx.Fcitx5');
   },
 };

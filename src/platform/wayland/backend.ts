@@ -10,6 +10,8 @@ export interface Display {
   wire: Wire;
   outputs: Outputs;
   guardian: Guardian;
+  /** The processes of the input method, while input is being sent. */
+  inputMethodPids: () => Promise<number[]>;
   frameTraits: (pid: number, title: string) => Promise<FrameTraits | undefined>;
 }
 

@@ -17,7 +17,8 @@ export async function openWaylandDesktop(
   const socket = socketOf(env);
   const wire = await Wire.open(socket);
   const frameTraits: Display['frameTraits'] = (pid, title) => elements.frameTraits(pid, title);
-  const display = { env, socket, wire, guardian, outputs: new Outputs(wire), frameTraits };
+  const inputMethodPids = (): Promise<number[]> => input.inputMethodPids();
+  const display = { env, socket, wire, guardian, outputs: new Outputs(wire), frameTraits, inputMethodPids };
   const opening = wire.offered('zwlr_screencopy_manager_v1')
     ? (await import('./wlroots/backend.js')).openWlroots(display)
     : (await import('./portal/backend.js')).openPortals(display);

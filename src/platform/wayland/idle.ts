@@ -67,6 +67,14 @@ export class IdleWatch {
     return this.wire.sync();
   }
 
+  /** As `own`, for input that another client sends on again. All that comes until `echoed` is done counts as ours. */
+  async ownWithEcho(send: () => void, echoed: () => Promise<unknown>): Promise<void> {
+    this.wire.mark(() => (this.ours = true));
+    send();
+    await echoed().finally(() => this.wire.mark(() => (this.ours = false)));
+    await this.wire.sync();
+  }
+
   private get inhibitable(): boolean {
     return (this.wire.offered('ext_idle_notifier_v1')?.version ?? 0) < 2;
   }

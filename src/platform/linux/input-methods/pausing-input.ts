@@ -7,6 +7,7 @@ import { isModifier, type Key } from '../../../desktop/keys.js';
 import type { Windows } from '../../../desktop/windows.js';
 import { isTerminal } from '../clipboard/paste-targets.js';
 import { Connection } from '../dbus/connection.js';
+import { childrenOf } from '../proc.js';
 import { findInputMethod, keysPassed, pingBus, type PendingResumption } from './find.js';
 import type { InputMethod, Resumption } from './input-method.js';
 
@@ -95,6 +96,11 @@ export class PausingInput implements Input {
     if (await this.pause()) return false;
     const window = await this.parts.windows.active();
     return window !== undefined && !isTerminal(window);
+  }
+
+  async inputMethodPids(): Promise<number[]> {
+    const method = await this.method.get();
+    return method ? [method.pid, ...childrenOf(method.pid)] : [];
   }
 
   async close(): Promise<void> {

@@ -7,6 +7,7 @@ import type { Key } from '../../../desktop/keys.js';
 import { isChromium, isTerminal } from '../../linux/clipboard/paste-targets.js';
 import { hasUnknownInputMethod } from '../../linux/input-methods/find.js';
 import { PressSpacing } from '../../linux/press-spacing.js';
+import { untilAsleep } from '../../linux/quiescence.js';
 import type { Display } from '../backend.js';
 import { cameToRest, caughtUp } from '../catch-up.js';
 import { buttonCodes } from '../evdev.js';
@@ -49,6 +50,7 @@ export class WlrootsInput implements Input {
   private readonly keyboard = new Lazy(() => VirtualKeyboard.plugIn(this.parts.wire, () => this.rested()));
   private readonly buttons = new Set<number>();
   private readonly pressSpacing = new PressSpacing(() => this.parts.wire.sync());
+  private echoers: number[] = [];
   private foreignAtBegin = 0;
   private moved: { point: Point; foreignInputs: number } | undefined;
 
@@ -66,12 +68,13 @@ export class WlrootsInput implements Input {
 
   async begin(): Promise<void> {
     this.foreignAtBegin = this.parts.idle.foreignInputs;
+    this.echoers = await this.parts.inputMethodPids();
   }
 
   async end(): Promise<void> {
     this.pressSpacing.reset();
     const keyboard = this.keyboard.peek();
-    await this.parts.idle.own(() => {
+    await this.own(() => {
       for (const code of this.buttons) this.pointer.peek()?.button(code, false);
       for (const code of keyboard?.heldKeys.reverse() ?? []) keyboard?.release(code);
     });
@@ -127,7 +130,7 @@ export class WlrootsInput implements Input {
     for (let at = 0; at < characters.length; at += burstLength) {
       const burst = characters.slice(at, at + burstLength);
       await pace.proceed();
-      await this.parts.idle.own(() => {
+      await this.own(() => {
         keyboard.prepare(burst);
         for (const character of burst) for (const down of [true, false]) keyboard.key({ character }, down);
       });
@@ -150,6 +153,13 @@ export class WlrootsInput implements Input {
     return window.xwayland && /[^ -~]/.test(text);
   }
 
+  /** The compositor hands keys to an input method, which sends them on through a virtual keyboard of its own. */
+  private own(send: () => void): Promise<void> {
+    const { idle, wire } = this.parts;
+    if (this.echoers.length === 0) return idle.own(send);
+    return idle.ownWithEcho(send, () => untilAsleep(this.echoers, () => wire.sync()));
+  }
+
   private async rested(): Promise<void> {
     const { focused, wire } = this.parts;
     await cameToRest((await focused())?.pid, () => wire.sync());
@@ -157,7 +167,7 @@ export class WlrootsInput implements Input {
 
   /** The guardian hears of a press before it leaves this process, and of a release only after it has arrived. */
   private async send(down: boolean, request: () => void): Promise<void> {
-    const sent = this.parts.idle.own(request);
+    const sent = this.own(request);
     if (!down) await sent;
     const { guardian, socket } = this.parts;
     const undo: PendingUndo = { socket, buttons: [...this.buttons], keys: this.keyboard.peek()?.heldKeys ?? [] };
