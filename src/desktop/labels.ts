@@ -5,9 +5,16 @@ export function plainLabel(label: string): string {
     .replace(/\s+/g, ' ')
     .replace(/ ?(?:\.{3}|:)$/, '')
     .replace(/(?<=[^ -~]) ?\([&_]?[a-z\d]\)$/, '')
-    .replace(/\.{3}$/, '')
-    .replaceAll('’', "'");
-  return plain || spaced;
+    .replace(/\.{3}$/, '');
+  return plainMarks(plain || spaced);
+}
+
+/** With the quotation marks and the dash that a keyboard has. */
+export function plainMarks(text: string): string {
+  return text
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐–—−]/g, '-');
 }
 
 export function withoutShortcut(label: string): string {

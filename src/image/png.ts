@@ -1,3 +1,4 @@
+// sharp compresses a whole picture each time. This encoder works in bands, and keeps those that have not changed.
 import { promisify } from 'node:util';
 import { constants, crc32, deflateRaw, deflateRawSync, deflateSync, type ZlibOptions } from 'node:zlib';
 import type { Size } from '../desktop/geometry.js';

@@ -99,9 +99,8 @@ export class Request {
     if (tool.on === 'background') call.bound = await backgroundFor(services.desktops, call, tool, args);
     const session = await this.open(call, await rememberedDesktop(call, tool, args));
     const there = this.onDesktop(call, session);
-    const onActiveWindow =
-      ('hwnd' in tool.input || 'id' in tool.input) &&
-      (args.hwnd ?? args.title ?? args.id ?? args.x ?? args.mark) === undefined;
+    const namesTarget = ['hwnd', 'title', 'id', 'mark', 'x'].some((name) => args[name] !== undefined);
+    const onActiveWindow = ('hwnd' in tool.input || 'id' in tool.input) && !namesTarget;
     return windowOrigins.tracking(session, args, () =>
       tool.level === 'control'
         ? gate.control(session, stop, { onActiveWindow }, (hands) => run({ ...there, hands }))

@@ -91,7 +91,8 @@ export class Keyboard {
     await this.settle();
     const chord: Chord = character === '\t' ? tab : { modifiers: [], key: 'Enter' };
     await this.#check(chord);
-    const before = typeof this.#focus === 'object' && !last ? this.#focus : undefined;
+    // A spreadsheet keeps the focus itself from cell to cell, so it shows no effect to wait for.
+    const before = typeof this.#focus === 'object' && this.#focus.role !== 'table' && !last ? this.#focus : undefined;
     const caretIn = async ({ ref }: UiNode): Promise<number | undefined> =>
       (await desktop.elements.selection(ref).catch(ignoring('stale_element')))?.end;
     const caret = before && (await caretIn(before));

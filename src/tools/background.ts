@@ -3,21 +3,12 @@ import { captureArea, captureWindow, desktopBounds } from '../actions/capture/vi
 import { namesElement } from '../actions/elements/find.js';
 import { readView } from '../actions/reading/ocr.js';
 import { clickAndObserve } from '../actions/targets/click.js';
-import { namedPoint } from '../actions/targets/point.js';
+import { checkOneWay, refuseOthers } from '../actions/targets/one-way.js';
 import { textSource } from '../actions/targets/text.js';
 import { findWindow, namesWindow } from '../actions/windows/find.js';
-import { GlasshandError } from '../base/errors.js';
 import { defaultSize } from '../desktop/desktop.js';
 import { screenshotFullscreen, screenshotWindow, screenshotWithMarks } from './capture.js';
-import {
-  backgroundDesktop as desktop,
-  elementId,
-  index,
-  markNumber,
-  role,
-  soughtText,
-  windowQuery,
-} from './common-arguments.js';
+import { backgroundDesktop as desktop, pointerTarget, role, soughtText, windowQuery } from './common-arguments.js';
 import { listUiElements, typeIntoElement } from './elements.js';
 import { boolean, integer } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
@@ -74,24 +65,8 @@ export const backgroundClick = defineTool({
   level: 'control',
   on: 'background',
   description: 'Click on a background desktop: an element id, a text in a window, a mark, or x, y.',
-  input: {
-    id: elementId.optional(),
-    text: soughtText.optional(),
-    index,
-    role,
-    ...windowQuery,
-    ...click.input,
-    mark: markNumber.optional(),
-    desktop,
-  },
-  check({ id, text, index, role, hwnd, title, mark, shot, x, y }) {
-    const target = { id, text, index, role, hwnd, title, mark, shot, x, y };
-    if (id !== undefined) return refuseOthers(target, 'with id', ['id']);
-    if (text !== undefined) return refuseOthers(target, 'with text', ['text', 'index', 'role', 'hwnd', 'title']);
-    if (mark !== undefined) return refuseOthers(target, 'with mark', ['mark', 'shot']);
-    refuseOthers(target, 'without text', ['x', 'y', 'shot']);
-    return namedPoint(target);
-  },
+  input: { ...click.input, ...pointerTarget, role, desktop },
+  check: checkOneWay,
   async run(request, call) {
     const { outcome, target } = await clickAndObserve(call, request);
     return request.text === undefined ? outcome : { ...outcome, ...textSource(target) };
@@ -158,14 +133,3 @@ export const backgroundOcr = defineTool({
   },
   rest: () => 'Name a window, or a text to look for.',
 });
-
-/** These tools stand for several others, and an argument that the chosen one lacks must not be dropped in silence. */
-function refuseOthers(args: Record<string, unknown>, when: string, usable: string[]): void {
-  const isGiven = (value: unknown): boolean =>
-    Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
-  const others = Object.keys(args).filter((name) => isGiven(args[name]) && !usable.includes(name));
-  if (others.length === 0) return;
-  throw new GlasshandError('invalid_argument', `${others.join(' and ')} cannot be used ${when}`, {
-    hint: 'Name the target in one way only.',
-  });
-}

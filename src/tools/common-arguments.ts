@@ -64,3 +64,12 @@ export const markNumber = integer(1, 9999).remembers((_, call) => lastMarkedShot
 
 /** A place in a text. */
 export const position = integer(0, 99_999_999);
+
+/** Besides a point, the ways to name what the pointer goes to. `checkOneWay` refuses a mix of them. */
+export const pointerTarget = {
+  id: elementId.optional(),
+  text: soughtText.optional(),
+  index,
+  ...windowQuery,
+  mark: markNumber.optional(),
+};

@@ -1,6 +1,7 @@
 import { observing } from '../actions/observe/outcome.js';
 import { clickAndObserve } from '../actions/targets/click.js';
 import { checkDragEnds, dragAndObserve } from '../actions/targets/drag.js';
+import { checkOneWay } from '../actions/targets/one-way.js';
 import { namedPoint } from '../actions/targets/point.js';
 import { reach } from '../actions/targets/reach.js';
 import { resolveTarget } from '../actions/targets/resolve.js';
@@ -14,14 +15,17 @@ import {
   delayMs,
   elementId,
   holdMs,
+  markNumber,
   modifiers,
   observe,
+  pointerTarget,
   press,
   shot,
+  soughtText,
   typedText,
   windowQuery,
 } from './common-arguments.js';
-import { integer, list, object, oneOf, string } from './framework/argument.js';
+import { integer, list, object, oneOf, refuse, string } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
 
 export const cursorPosition = defineTool({
@@ -46,8 +50,13 @@ export const getPresenceState = defineTool({
 export const mouseMove = defineTool({
   name: 'mouse_move',
   level: 'control',
-  description: 'Move the pointer, to hover.',
-  input: { x: coordinate, y: coordinate, shot, observe },
+  description: 'Move the pointer to x, y, an element id, a text or a mark, to hover.',
+  input: { x: coordinate.optional(), y: coordinate.optional(), shot, ...pointerTarget, observe },
+  check(at) {
+    checkOneWay(at);
+    if ((at.x ?? at.id ?? at.text ?? at.mark) === undefined)
+      refuse('x', 'a point, or else id, text or mark', undefined);
+  },
   async run({ observe, ...at }, call) {
     const target = await resolveTarget(call, at);
     return observing(call, observe, target, () => reach(call, target, (aim) => call.hands.move(aim)));
@@ -68,16 +77,18 @@ export const drag = defineTool({
   name: 'drag',
   level: 'control',
   description:
-    'Press at x, y or on the element id, move through the points of via to toX, toY or the element toId, and release.',
+    'Press at x, y (or an element id, a text or a mark), move through the points of via to toX, toY (or toId, toText, toMark) and release.',
   input: {
     x: coordinate.optional(),
     y: coordinate.optional(),
-    id: elementId.optional(),
     via: list(object({ x: coordinate, y: coordinate }), { most: 500 }).default([]),
     toX: coordinate.optional(),
     toY: coordinate.optional(),
-    toId: elementId.optional(),
     shot,
+    ...pointerTarget,
+    toId: elementId.optional(),
+    toText: soughtText.optional(),
+    toMark: markNumber.optional(),
     button,
     modifiers,
     durationMs: integer(0, 30_000, { round: true }).default(300),
@@ -90,16 +101,18 @@ export const drag = defineTool({
 export const scroll = defineTool({
   name: 'scroll',
   level: 'control',
-  description: 'Turn the wheel by amount notches, at x, y or where the cursor is.',
+  description:
+    'Turn the wheel by amount notches, at x, y, an element id, a text or a mark, or else where the cursor is.',
   input: {
     direction: oneOf(['up', 'down', 'left', 'right']),
     amount: integer(1, 200).default(3),
     x: coordinate.optional(),
     y: coordinate.optional(),
     shot,
+    ...pointerTarget,
     observe,
   },
-  check: namedPoint,
+  check: checkOneWay,
   async run({ direction, amount, observe, ...at }, call) {
     const target = await resolveTarget(call, at);
     return observing(call, observe, target, () =>

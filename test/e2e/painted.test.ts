@@ -1,20 +1,17 @@
 // Menus, numbers and waits in a program that exposes no elements.
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
+import { runFixture } from '../support/scripts.js';
 
 let display: Display;
 let agent: Agent;
-const chosen: string[] = [];
+let chosen: string[];
 
 beforeAll(async () => {
   display = await startDisplay();
   agent = await connect({ env: display.env });
-  const script = join(import.meta.dirname, '../fixtures/painted.py');
-  const child = display.start('/usr/bin/python3', [script], { stdio: ['ignore', 'pipe', 'ignore'] });
-  createInterface(child.stdout!).on('line', (line) => chosen.push(line));
+  chosen = runFixture(display, 'painted.py').printed;
   await agent.call('wait_for_text', { title: 'Painted', text: 'unsaved changes', timeoutMs: 50_000 });
 });
 

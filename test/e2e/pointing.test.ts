@@ -1,21 +1,19 @@
 // What every pointing tool takes and reports, and what an action tells of the menu or dialog that it opened.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
+import { runFixture } from '../support/scripts.js';
 
 let display: Display;
 let agent: Agent;
-const events = [];
+let events: string[];
 
 beforeAll(async () => {
   display = await startDisplay();
   agent = await connect({ env: display.env });
-  const script = join(import.meta.dirname, '../fixtures/pointing.py');
-  const child = display.start('/usr/bin/python3', [script], { stdio: ['ignore', 'pipe', 'ignore'] });
-  createInterface(child.stdout!).on('line', (line) => events.push(JSON.parse(line)));
+  events = runFixture(display, 'pointing.py').printed;
   await agent.call('wait_for_text', { title: 'Pointing', text: 'Source', timeoutMs: 50_000 });
 });
 
@@ -27,7 +25,7 @@ afterAll(async () => {
 });
 
 const element = async (name: string) => (await agent.call('wait_for_element', { name, exact: true })).element;
-const heard = (event: string) => events.filter((each) => each.event === event);
+const heard = (event: string) => events.map((line) => JSON.parse(line)).filter((each) => each.event === event);
 
 test('every way to click takes modifiers, and tells what it pressed', async () => {
   const { id } = await element('Press me');
@@ -90,6 +88,24 @@ test('a drag passes through every point of via in one stroke, and only if all ar
       [50, 50],
     ]),
   );
+});
+
+test('a drag, a hover and the wheel take a text too', async () => {
+  await agent.call('drag', { text: 'Source', toText: 'Bin' });
+  await expect.poll(() => heard('drop')).toMatchObject([{ text: 'cargo' }]);
+  for (const [tool, name, more] of [
+    ['mouse_move', 'Source', {}],
+    ['scroll', 'Bin', { direction: 'down' }],
+  ]) {
+    await agent.call(tool, { text: name, ...more });
+    expect((await agent.call('diagnose_coordinates')).element).toMatchObject({ name });
+  }
+  expect(await agent.refusal('mouse_move')).toMatchObject({ code: 'invalid_argument' });
+});
+
+test('an item whose middle is blank is clicked where it is drawn', async () => {
+  await agent.call('click_text', { text: 'Tile' });
+  await expect.poll(() => heard('item')).toHaveLength(1);
 });
 
 test('a name is not met by a longer number', async () => {

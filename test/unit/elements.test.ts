@@ -18,6 +18,7 @@ test.each([
   ['另存为(A)…', '另存为'],
   ['文件名(N)：', '文件名'],
   ['Don’t  Save', "don't save"],
+  ['Use Excel 2007–365 “Format”', 'use excel 2007-365 "format"'],
   ['Plan (B)', 'plan (b)'],
   ['...', '...'],
 ])('the label %j is said as %j', (label, plain) => expect(plainLabel(label)).toBe(plain));

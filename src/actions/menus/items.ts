@@ -7,7 +7,8 @@ import { plainLabel } from '../../desktop/labels.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
 import { captureWindow } from '../capture/views.js';
-import { inView, isMenuItem } from '../elements/control.js';
+import { inView, isMenuItem, isOperable } from '../elements/control.js';
+import { paintedAreas } from '../reading/painted.js';
 import { retryUntilFound } from '../retry.js';
 import { nodeTarget } from '../targets/element.js';
 import type { Target } from '../targets/target.js';
@@ -27,7 +28,8 @@ export class Menus {
   /** The first of `path`: in a menu that is open already, in the menu bar, or a button that opens a menu. */
   async first([name = '', ...rest]: string[]): Promise<Target> {
     const { call, window } = this;
-    let { nodes } = await this.read();
+    const tree = await this.read();
+    let { nodes } = tree;
     const popups = await popupsOf(call, window);
     const open = nodes.filter((node) => isMenuItem(node) && popups.some(({ hwnd }) => hwnd === node.hwnd));
     const inOpenMenu = open.find(isNamed(name));
@@ -46,7 +48,9 @@ export class Menus {
     const items = nodes.filter(isMenuItem);
     const buttons = nodes.filter(({ role }) => role === 'button').filter(isNamed(name));
     const entries = items.some(isNamed(name)) || rest.length === 0 ? items : [...items, ...buttons];
-    if (entries.length > 0) return nodeTarget(call, named(entries, name, 'The window has'));
+    const exposed =
+      entries.length > 0 || (popups.length === 0 && nodes.some(isOperable) && paintedAreas(tree).length === 0);
+    if (exposed) return nodeTarget(call, named(entries, name, 'The window has'));
     return popups.length > 0 ? paintedItem(call, window, name, popups.slice(0, 1)) : paintedTitle(call, window, name);
   }
 
@@ -96,7 +100,7 @@ export class Menus {
   }
 
   private async read(offscreen = false): Promise<UiTree> {
-    const reading = this.call.eyes.elements.read(this.window, { offscreen });
+    const reading = this.call.eyes.elements.read(this.window, { offscreen, skipRows: true });
     return (await reading.catch(ignoring('unsupported', 'unavailable'))) ?? { nodes: [] };
   }
 }

@@ -1,6 +1,6 @@
 import { GlasshandError, ignoring } from '../../base/errors.js';
 import { quote, shorten } from '../../base/text.js';
-import { holds } from '../../desktop/labels.js';
+import { holds, plainMarks } from '../../desktop/labels.js';
 import type { Hit } from '../../ocr/match.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
@@ -59,7 +59,7 @@ async function lookForText(call: DesktopCall, window: SeenWindow, text: string):
   // Capitals tell a command's output from the command itself, so a text in capitals alone has to be in capitals.
   const capitals = /\p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text);
   const plain = (words: string): string => {
-    const spaced = words.normalize('NFKC').replace(/\s+/g, ' ').replaceAll('’', "'").trim();
+    const spaced = plainMarks(words.normalize('NFKC')).replace(/\s+/g, ' ').trim();
     return capitals ? spaced : spaced.toLowerCase();
   };
   if (holds(plain(shown), plain(text), 'words')) return { found: true, source: 'elements', shown };

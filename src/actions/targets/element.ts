@@ -139,7 +139,7 @@ async function clearTooltip({ eyes, hands, signal }: ControlCall, { node, window
   const point = centerOf(visiblePart(node));
   const popup = await eyes.windows.at(point);
   if (popup?.kind !== 'popup' || popup.hwnd === window.hwnd || popup.pid !== window.pid) return;
-  const { nodes } = await eyes.elements.read(window);
+  const { nodes } = await eyes.elements.read(window, { skipRows: true });
   const inside = nodes.filter(({ hwnd, rect }) => hwnd === popup.hwnd && intersection(rect, popup.rect));
   if (inside.some(({ role }) => role !== 'tooltip' && role !== 'text')) return;
   await hands.move({ point });

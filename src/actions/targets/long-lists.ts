@@ -39,7 +39,7 @@ export async function pickFromLongList(call: ControlCall, { node, window }: Cont
 
 /** The items that the arrow keys stop at. */
 async function siblingsOf(call: DesktopCall, host: SeenWindow, item: UiNode): Promise<UiNode[]> {
-  const { nodes } = await call.eyes.elements.read(host, { offscreen: true });
+  const { nodes } = await call.eyes.elements.read(host, { offscreen: true, skipRows: true });
   return nodes.filter(
     (node) =>
       node.hwnd === item.hwnd && (node.role === 'option' || isMenuItem(node)) && !node.states.includes('disabled'),

@@ -17,6 +17,7 @@ import {
   visiblePart,
   type Control,
 } from '../elements/control.js';
+import { drawnPoint } from './ink.js';
 
 export function checkEnabled(node: UiNode): void {
   if (!node.states.includes('disabled')) return;
@@ -47,7 +48,9 @@ export async function checkUnblocked(call: ControlCall, { node, window }: Contro
   if (others.length === 0 || window.kind === 'popup') return;
   const opensMenus = isMenuItem(node) || node.states.includes('expanded');
   const showsMenu = async (): Promise<boolean> =>
-    (await call.eyes.elements.read(window)).nodes.some((each) => each.hwnd !== window.hwnd && isMenuItem(each));
+    (await call.eyes.elements.read(window, { skipRows: true })).nodes.some(
+      (each) => each.hwnd !== window.hwnd && isMenuItem(each),
+    );
   if ((await call.hands.contextMenuIsOpen()) || (!opensMenus && (await showsMenu()))) {
     throw new GlasshandError('not_actionable', `${describeNode(node)} is blocked by an open menu`, {
       hint: 'Close the menu with press_key Escape.',
@@ -72,6 +75,9 @@ export async function reachablePoint(call: DesktopCall, control: Control): Promi
   const points = [...open.sort((a, b) => b.w * b.h - a.w * a.h).slice(0, 2), ...onScreen].flatMap((part) =>
     pointsIn(part, node),
   );
+
+  const drawn = await drawnPoint(call, node);
+  if (drawn) points.unshift(drawn);
 
   let cover: SeenWindow | UiNode | undefined;
   for (const point of new Map(points.map((each) => [`${each.x},${each.y}`, each])).values()) {

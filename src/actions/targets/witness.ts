@@ -13,6 +13,7 @@ import {
   isMenuItem,
   isOperable,
   refreshed,
+  subtreeOf,
   unusable,
   visiblePart,
   type Control,
@@ -61,10 +62,22 @@ export async function witnessedPoint(call: ControlCall, control: Control): Promi
   const { nodes } = await call.eyes.elements.read(window);
   const others = nodes.filter((other) => other.hwnd === node.hwnd && other.ref !== node.ref && inView(other));
   const own = labelHits(reading, node).filter(({ center }) => contains(window.rect, center));
-  if (own.some(({ center }) => contains(rect, center)) || neighboursAgree(reading, node, others)) return undefined;
-  if (own.length === 1 && !others.some((other) => labelOf(other) === labelOf(node) && isOperable(other))) {
+  if (own.some(({ center }) => contains(rect, center))) return undefined;
+  const twins = others.filter((other) => labelOf(other) === labelOf(node));
+  const elsewhere = own.filter(({ center }) => !twins.some((twin) => contains(twin.rect, center)));
+  const related = new Set([node.parent, ...subtreeOf(node, nodes).map(({ ref }) => ref)]);
+  const drawnHere = (other: UiNode): boolean =>
+    !related.has(other.ref) &&
+    isOperable(other) &&
+    labelHits(reading, other).some(({ center }) => contains(rect, center));
+  // An icon's name may also stand far away, in text that has no element.
+  const contradicted =
+    elsewhere.some(({ center }) => contains({ ...rect, y: rect.y - 2 * rect.h, h: 5 * rect.h }, center)) ||
+    (showsName.has(node.role) && others.some(drawnHere));
+  if (!contradicted && neighboursAgree(reading, node, others)) return undefined;
+  if (elsewhere.length === 1 && !twins.some(isOperable)) {
     const warning = `The program reports a wrong place for ${describeNode(node)}, so its label was found by OCR.`;
-    return { point: own[0]!.center, warning };
+    return { point: elsewhere[0]!.center, warning };
   }
   const why = 'could not be confirmed on the screen, and its program may report a wrong place for it';
   throw unusable(node, why, 'Take a screenshot and click its coordinates, or use the keyboard.');

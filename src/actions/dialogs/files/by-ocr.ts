@@ -49,7 +49,10 @@ export async function fileDialogByOcr(call: ControlCall, window: SeenWindow): Pr
     pressCancel: () => pressLabel(call, window, cancel),
     async readQuestion(over) {
       const shown = await labelsIn(call, over);
-      const buttons = shown.filter(({ name }) => means(name, 'replace', 'no', 'cancel', 'ok', 'acknowledge'));
+      const buttons = shown.filter(
+        ({ name }) =>
+          means(name, 'replace', 'no', 'cancel', 'ok', 'acknowledge') || (means(name, 'save') && !name.includes(' ')),
+      );
       if (buttons.length === 0) return undefined;
       const text = shown.flatMap((label) => (buttons.includes(label) ? [] : label.name)).join('\n');
       const press = (button: string): Promise<Delivery> =>

@@ -6,6 +6,7 @@ import { quote } from '../../../base/text.js';
 import { timeLimits } from '../../../base/time-limits.js';
 import { poll } from '../../../base/wait.js';
 import type { Delivery } from '../../../safety/hands.js';
+import { describeWindow } from '../../../safety/seen-window.js';
 import type { ControlCall } from '../../call.js';
 import { Retry, retrying } from '../../retry.js';
 import { closePopups } from '../../windows/popups.js';
@@ -58,9 +59,16 @@ export async function acceptFileDialog(
     const pressing = dialog.pressAccept();
     // The last press may have worked after all.
     await (round === 0 ? pressing : pressing.catch(ignoring('stale_element', 'not_actionable', 'not_found')));
-    const answer = await answerTo(call, dialog, round === 0 ? timeLimits.firstAccept : timeLimits.laterAccept);
-    if (typeof answer === 'object') await settleQuestion(call, answer, overwrite);
-    if (answer && (await hasClosed(call, window, timeLimits.fileDialogClosing))) return answered;
+    let answer = await answerTo(call, dialog, round === 0 ? timeLimits.firstAccept : timeLimits.laterAccept);
+    if (typeof answer === 'object' && !asksForOptions(answer)) {
+      await settleQuestion(call, answer, overwrite);
+      answer = (await answerTo(call, dialog, timeLimits.fileDialogClosing)) ?? answer;
+    }
+    if (answer === 'closed') return answered;
+    if (answer && asksForOptions(answer)) {
+      const pending = `The path was taken, but the program waits for an answer in ${describeWindow(answer.window)}.`;
+      return { ...answered, effect: 'changed', warnings: [...(answered.warnings ?? []), pending] };
+    }
     throw !answer && mayPressAgain ? new Retry(stillOpen()) : stillOpen();
   });
 }
@@ -92,6 +100,12 @@ function answerTo(call: ControlCall, dialog: FileDialog, timeoutMs: number): Pro
   return poll(look, { timeoutMs, signal: call.signal });
 }
 
+/** Some programs keep the file dialog open behind their options for the format. */
+function asksForOptions({ wording }: Question): boolean {
+  const { buttons } = wording;
+  return buttons.some((name) => means(name, 'save', 'open')) && !buttons.some((name) => means(name, 'replace'));
+}
+
 /** Answers only the question whether to replace a file. Any other is the caller's to decide. */
 async function settleQuestion(call: ControlCall, question: Question, overwrite: boolean): Promise<void> {
   const { wording } = question;
@@ -106,9 +120,8 @@ async function settleQuestion(call: ControlCall, question: Question, overwrite: 
     });
   }
   await question.press(answer);
-  if (overwrite) return;
   await hasClosed(call, question.window, timeLimits.fileDialogClosing);
-  throw wouldOverwrite('The file exists').with(wording);
+  if (!overwrite) throw wouldOverwrite('The file exists').with(wording);
 }
 
 function wouldOverwrite(why: string): GlasshandError {
