@@ -7,10 +7,11 @@ import type { NumberRange, UiNode } from '../../desktop/elements.js';
 import { plainLabel } from '../../desktop/labels.js';
 import type { Delivery } from '../../safety/hands.js';
 import type { ControlCall } from '../call.js';
-import { describeNode, subtreeOf, type Control } from '../elements/control.js';
+import { describeNode, refreshed, subtreeOf, type Control } from '../elements/control.js';
 import { sideBySide } from '../elements/reading-order.js';
+import { Retry, retrying } from '../retry.js';
 import { giveFocus } from './focus.js';
-import { setNumber, stayed } from './numbers.js';
+import { numberIn, setNumber, stayed } from './numbers.js';
 
 type Unit = 'year' | 'month' | 'week' | 'day' | 'half' | 'hour' | 'minute' | 'second';
 
@@ -34,10 +35,11 @@ export function isMoment(text: string): boolean {
   return text.trim() !== '' && isoForm.test(text.trim());
 }
 
-/** The spin buttons that a group consists of. */
+/** The spin buttons that a group consists of. Firefox has a text field for AM or PM among them. */
 export function partsOf(node: UiNode, nodes: readonly UiNode[]): UiNode[] {
   if (node.role !== 'group' && node.role !== 'generic') return [];
-  const parts = subtreeOf(node, nodes).filter(({ role }) => role === 'spinbutton');
+  const parts = subtreeOf(node, nodes).filter(({ role }) => role === 'spinbutton' || role === 'textbox');
+  if (parts.filter(({ role }) => role === 'textbox').length > Math.min(1, parts.length - 2)) return [];
   return parts.every(({ rect }) => sideBySide(rect, parts[0]!.rect)) ? parts : [];
 }
 
@@ -66,16 +68,17 @@ export async function momentSetter(
     for (const [index, part] of parts.entries()) await setPart(call, part, units[index]!, numbers[index]!);
     // A later part may have changed an earlier one.
     for (const [index, part] of parts.entries()) {
-      const now = (await call.eyes.elements.range(part))?.value;
+      const now = await numberIn(call, part);
       if (units[index] !== 'half' && now !== numbers[index]) throw stayed(part, String(now));
     }
     return { route: 'input', value: text.trim() };
   };
 }
 
-function unitOf({ name }: UiNode, ranges: (NumberRange | undefined)[], index: number): Unit | undefined {
+function unitOf({ name, role }: UiNode, ranges: (NumberRange | undefined)[], index: number): Unit | undefined {
   const named = unitNames.find(([, words]) => words.test(plainLabel(name)));
   if (named) return named[0];
+  if (role === 'textbox') return undefined;
   const [before, max = 0, after] = [index - 1, index, index + 1].map((each) => ranges[each]?.max);
   if (max === 59) return before === 59 ? 'second' : 'minute';
   if (after === 59) return 'hour';
@@ -96,12 +99,19 @@ function numbersFor(text: string, units: (Unit | undefined)[]): number[] | undef
 
 async function setPart(call: ControlCall, part: UiNode, unit: Unit, wanted: number): Promise<void> {
   if (unit !== 'half') return void (await setNumber(call, part, wanted, unit === 'year' ? 4 : 2));
-  // The words for morning and afternoon depend on the language. From an empty part, Up gives the first and Down the second.
+  // The words for morning and afternoon depend on the language, and Up goes from one to the other.
   const target = { window: await giveFocus(call, part), focusSeen: true };
-  await call.hands.press({ modifiers: [], key: 'Backspace' }, target);
-  await call.hands.press({ modifiers: [], key: wanted === 1 ? 'ArrowUp' : 'ArrowDown' }, target);
-  let value: number | undefined;
-  const arrived = async (): Promise<boolean> => (value = (await call.eyes.elements.range(part))?.value) === wanted;
-  if (!(await poll(arrived, { timeoutMs: timeLimits.value, intervalMs: 10, signal: call.signal })))
-    throw stayed(part, String(value));
+  await retrying(call, { attempts: 3, intervalMs: 0 }, async () => {
+    const before = await halfIn(call, part);
+    if (before === wanted) return;
+    await call.hands.press({ modifiers: [], key: 'ArrowUp' }, target);
+    const changed = async (): Promise<boolean> => (await halfIn(call, part)) !== before;
+    await poll(changed, { timeoutMs: timeLimits.value, intervalMs: 10, signal: call.signal });
+    if ((await halfIn(call, part)) !== wanted) throw new Retry(stayed(part, 'the other half of the day'));
+  });
+}
+
+async function halfIn(call: ControlCall, part: UiNode): Promise<number | undefined> {
+  const { value = '' } = (await refreshed(call, part)).node;
+  return /^(a\.? ?m|上午|午前)/i.test(value) ? 1 : /^(p\.? ?m|下午|午後)/i.test(value) ? 2 : numberIn(call, part);
 }

@@ -3,8 +3,8 @@ import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
 import type { Delivery } from '../../safety/hands.js';
-import type { ControlCall } from '../call.js';
-import { describeNode } from '../elements/control.js';
+import type { ControlCall, DesktopCall } from '../call.js';
+import { describeNode, refreshed } from '../elements/control.js';
 import { writeText } from '../typing/field.js';
 import { sendText } from '../typing/send.js';
 import { giveFocus } from './focus.js';
@@ -18,7 +18,7 @@ export async function setNumber(
 ): Promise<Delivery & { value: string }> {
   let value: number | undefined;
   const reads = async (): Promise<boolean> => {
-    value = (await call.eyes.elements.range(node))?.value;
+    value = await numberIn(call, node);
     // Some programs keep the number in single precision.
     return value !== undefined && Math.fround(value) === Math.fround(wanted);
   };
@@ -38,6 +38,14 @@ export async function setNumber(
     if (await arrived()) return { route: 'input', value: String(wanted) };
   }
   throw stayed(node, String(value));
+}
+
+/** Firefox gives the number of a part of a date only as its text. */
+export async function numberIn(call: DesktopCall, node: UiNode): Promise<number | undefined> {
+  const number = (await call.eyes.elements.range(node))?.value;
+  if (number || node.role !== 'spinbutton' || node.states.includes('editable')) return number;
+  const { value = '' } = (await refreshed(call, node)).node;
+  return /^\d+$/.test(value) ? Number(value) : number;
 }
 
 export function stayed(node: UiNode, value: string): GlasshandError {

@@ -51,7 +51,12 @@ export async function checkUnblocked(call: ControlCall, { node, window }: Contro
     (await call.eyes.elements.read(window, { skipRows: true })).nodes.some(
       (each) => each.hwnd !== window.hwnd && isMenuItem(each),
     );
-  if ((await call.hands.contextMenuIsOpen()) || (!opensMenus && (await showsMenu()))) {
+  // A field's list of suggestions may be built as a menu, but lets a click elsewhere through.
+  const showsSuggestions = async (): Promise<boolean> => {
+    const focus = await call.eyes.elements.focused(window);
+    return typeof focus === 'object' && focus.role === 'combobox' && focus.states.includes('editable');
+  };
+  if ((await call.hands.contextMenuIsOpen()) || (!opensMenus && (await showsMenu()) && !(await showsSuggestions()))) {
     throw new GlasshandError('not_actionable', `${describeNode(node)} is blocked by an open menu`, {
       hint: 'Close the menu with press_key Escape.',
     });

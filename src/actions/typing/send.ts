@@ -117,7 +117,8 @@ class TextSender {
     if (result === 'pasted') return;
     // A page may move the focus or the caret in a timer after each key, which a burst would outrun.
     const short = !isMultiline(focus) && run.length <= keyByKeyUpTo;
-    if (short && (await field?.inPage())) return this.sendKeyByKey(run, timeLimits.pageTimers);
+    const onPage = typeof focus === 'object' && focus.role === 'document' && !field;
+    if (short && (onPage || (await field?.inPage()))) return this.sendKeyByKey(run, timeLimits.pageTimers);
     // What was to be pasted is what a burst would garble.
     return result === 'ignored' && field ? this.sendKeyByKey(run, 0) : this.keyboard.type(run);
   }
