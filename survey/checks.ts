@@ -38,9 +38,11 @@ const labelOf = (text: string): string => folded(text.replace(shortcut, ''));
 export function findLabel(control: Element, { elements, lines }: Scene): { inside?: Line; elsewhere?: Line } {
   const name = labelOf(control.name);
   if (name.length < 2) return {};
+  const isName = ({ text }: Line): boolean =>
+    labelOf(text).length === name.length && nearlyIncludes(labelOf(text), name);
   const holds = ({ rect }: Element, line: Line): boolean =>
     // OCR joins neighbours, such as the entries of a menu bar, into one line.
-    labelOf(line.text) === name
+    isName(line)
       ? contains(grow(rect, 2), centerOf(line.rect))
       : isLevel(rect, centerOf(line.rect)) && intersection(rect, line.rect) !== undefined;
   const inside = lines.find((line) => nearlyIncludes(folded(line.text), name) && holds(control, line));
@@ -49,7 +51,7 @@ export function findLabel(control: Element, { elements, lines }: Scene): { insid
     elements.some((other) => folded(other.name + (other.value ?? '')).includes(name) && holds(other, line));
   // An icon at the end of a row is named after the row's text.
   const isBeside = ({ rect }: Line): boolean => control.rect.w < rect.w && isLevel(control.rect, centerOf(rect));
-  return { elsewhere: lines.find((line) => labelOf(line.text) === name && !accountedFor(line) && !isBeside(line)) };
+  return { elsewhere: lines.find((line) => isName(line) && !accountedFor(line) && !isBeside(line)) };
 }
 
 /** Whether a press at `point` is on the control. Where the label is drawn, that decides; otherwise `rect` has to. */
@@ -103,7 +105,9 @@ function isLevel({ y, h }: Rect, point: Point): boolean {
 
 /** OCR may misread or drop one letter of a longer word, or take a neighbouring icon for one. */
 function nearlyIncludes(text: string, word: string): boolean {
-  if (word.length < 5) return text.includes(word);
+  if (word.length < 4) return text.includes(word);
+  // The underline of a mnemonic turns F into E, and T into I.
+  if (word.length === 4) return text.includes(word.slice(1), 1);
   const letters = [...word];
   const variants = letters.flatMap((letter, at) => [letters.with(at, '.?'), letters.with(at, `.${letter}`)]);
   return new RegExp(variants.map((variant) => variant.join('')).join('|'), 'u').test(text);

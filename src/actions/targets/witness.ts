@@ -119,7 +119,13 @@ function labelOf({ role, name, value = '' }: UiNode): string {
 }
 
 function labelHits(reading: Reading, node: UiNode): Hit[] {
-  return labelOf(node) === '' ? [] : reading.labels(showsName.has(node.role) ? node.name : node.value!);
+  if (labelOf(node) === '') return [];
+  const label = showsName.has(node.role) ? node.name : node.value!;
+  // OCR joins the entries of a tight menu bar into one line. A word that fills its rect cannot be part of a longer label.
+  const fillsRect = ({ fit, center, rect }: Hit): boolean =>
+    fit === 'words' && contains(node.rect, center) && Math.abs(node.rect.w - rect.w) < 1.5 * rect.h;
+  const joined = reading.hits(label).filter(fillsRect);
+  return joined.length > 0 ? joined : reading.labels(label);
 }
 
 /** In a rect of one line, a label away from the middle means that the rect is a part of a row off. */
