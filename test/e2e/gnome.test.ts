@@ -1,17 +1,20 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { connect as connectSocket } from 'node:net';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Connection } from '../../src/platform/linux/dbus/connection.js';
 import { PipeWire } from '../../src/platform/wayland/portal/pipewire.js';
 import { PortalSession } from '../../src/platform/wayland/portal/session.js';
 import { Video } from '../../src/platform/wayland/portal/video.js';
 import { connect } from '../support/client.js';
+import { endGroup } from '../support/display.js';
 import { startGnome, type Gnome } from '../support/gnome.js';
 import { expectPinyin } from '../support/input-methods.js';
+import { expectPaintedAt } from '../support/pictures.js';
+import { pythonFor } from '../support/python.js';
 import {
   anotherAgent,
   colourAt,
@@ -128,6 +131,16 @@ test('a still screen gives its picture even if we are busy when the stream resum
 });
 
 describe('as on sway', () => commonCases(scene));
+
+test('a button in a GTK 4 popover with a shadow is where it is painted', async () => {
+  const { desktop, agent } = scene;
+  const child = desktop.start(pythonFor('gtk4'), [join(import.meta.dirname, '../fixtures/gtk4-layout.py')]);
+  onTestFinished(() => endGroup(child));
+  const find = async (name: string) =>
+    (await agent.call('wait_for_element', { title: 'Layout', name, role: 'button', timeoutMs: 50_000 })).element;
+  await agent.call('click_element_by_id', { id: (await find('More')).id, observe: 'none' });
+  await vi.waitFor(async () => expectPaintedAt(agent, 'ff00fe', (await find('ff00fe')).rect), { timeout: 15_000 });
+});
 
 test('text does not overtake a key that the portal is slow to pass on', async () => {
   const { agent, desktop } = scene;

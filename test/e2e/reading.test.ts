@@ -154,6 +154,13 @@ describe.each(['5', '6'])('Qt %s', (major) => {
     expect(await refusalOf(order)).toBe('stale_element');
   });
 
+  test('a context menu, which is no part of the tree, is read and chosen from', async () => {
+    await click(await find('Order D'), { button: 'right' });
+    await click(await find('Send', 'menuitem'));
+    await click(await find('By post', 'menuitem'));
+    await lastPrinted().toBe('By post');
+  });
+
   test('a dock on a tab that is not chosen is not read', async () => {
     expect(await names({ name: 'Clear' })).toEqual(['Clear History']);
   });
@@ -221,6 +228,10 @@ describe.each(['chromium', 'firefox'])('a page in %s', (browser) => {
   });
 
   if (browser !== 'firefox') return;
+  test("Firefox's menu bar is not read while it hides itself", async () => {
+    expect(await names({ role: 'menuitem' })).toEqual([]);
+  });
+
   test("a button in Firefox's own panel is pressed", async () => {
     await click(await find('Firefox', 'button'));
     await click(await find('Zoom In', 'button'));

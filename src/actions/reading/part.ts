@@ -6,6 +6,7 @@ import type { DesktopCall } from '../call.js';
 import { controlById, describeNode, publish, subtreeOf } from '../elements/control.js';
 import { findWindow, type WindowQuery } from '../windows/find.js';
 import { hostOf } from '../windows/popups.js';
+import { withoutBlankAreas } from './shown-values.js';
 
 export interface PartQuery extends WindowQuery {
   /** An element's id. */
@@ -28,7 +29,8 @@ export async function findPart(call: DesktopCall, query: PartQuery): Promise<Par
 }
 
 export async function readPart(call: DesktopCall, { window, root }: Part, offscreen: boolean): Promise<UiTree> {
-  const tree = await call.eyes.elements.read(window, { offscreen: offscreen || !!root?.states.includes('offscreen') });
+  const whole = await call.eyes.elements.read(window, { offscreen: offscreen || !!root?.states.includes('offscreen') });
+  const tree = await withoutBlankAreas(call, window, whole);
   if (!root) return tree;
   const nodes = subtreeOf(root, tree.nodes);
   if (nodes.length === 0) {

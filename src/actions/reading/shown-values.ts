@@ -1,6 +1,6 @@
 // Fills in, by OCR, what a program draws and does not expose: a drop-down's choice, a number's format, a whole area.
 import { ignoring } from '../../base/errors.js';
-import type { Omission, UiNode } from '../../desktop/elements.js';
+import type { Omission, UiNode, UiTree } from '../../desktop/elements.js';
 import { centerOf, grow, intersection, isEmpty, mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
 import type { Pixels } from '../../desktop/screens.js';
 import { crop, paste } from '../../image/pixels.js';
@@ -15,6 +15,8 @@ import { asShown, decimalMarkOf } from './number-format.js';
 const mostNumbers = 200;
 /** Between the parts of the picture that is read, so that no two are taken for one line. */
 const gap = 16;
+
+type Area = Pick<Omission, 'hwnd' | 'rect'>;
 
 export interface Completed {
   nodes: UiNode[];
@@ -57,6 +59,22 @@ export async function withShownValues(
   };
 }
 
+/** Without the areas that have no elements because nothing is drawn in them. */
+export async function withoutBlankAreas(call: DesktopCall, window: SeenWindow, tree: UiTree): Promise<UiTree> {
+  const { omitted = [] } = tree;
+  const areas = omitted.filter(({ kind }) => kind === 'area');
+  const pictures = await picturesOf(
+    call,
+    window,
+    areas.map(({ hwnd, rect }) => ({ hwnd, rect: grow(rect, -3) })),
+  );
+  // Each pixel equals the next.
+  const blank = areas.filter((_, index) =>
+    pictures[index]?.data.subarray(3).equals(pictures[index].data.subarray(0, -3)),
+  );
+  return { ...tree, omitted: omitted.filter((omission) => !blank.includes(omission)) };
+}
+
 /** Leaves out a cell's grid lines, and a drop-down's border and arrow. */
 function textArea({ rect, value }: UiNode): Rect {
   return value === undefined
@@ -65,18 +83,8 @@ function textArea({ rect, value }: UiNode): Rect {
 }
 
 /** The text in each area. `undefined` for one that a menu or a dialog covers, and for all where there is no picture. */
-export async function readAreas(
-  call: DesktopCall,
-  window: SeenWindow,
-  areas: Pick<Omission, 'hwnd' | 'rect'>[],
-): Promise<(string | undefined)[]> {
-  const view = areas.length > 0 && (await captureWindow(call, window).catch(ignoring('unsupported', 'unavailable')));
-  if (!view) return [];
-  const parts = areas.map(({ hwnd, rect }) => {
-    const isCovered = view.place.windows.find((one) => intersection(one.rect, rect))?.hwnd !== hwnd;
-    const part = isCovered || isEmpty(rect) ? undefined : intersection(rect, view.rect);
-    return part && crop(view.pixels, mapRect(part, view.rect, rectOf(view.pixels)));
-  });
+export async function readAreas(call: DesktopCall, window: SeenWindow, areas: Area[]): Promise<(string | undefined)[]> {
+  const parts = await picturesOf(call, window, areas);
   const { pixels, tops } = inOneColumn(parts);
   if (pixels.height === 0) return [];
   const reader = await call.services.reader.get();
@@ -85,11 +93,22 @@ export async function readAreas(
   return parts.map((part, index) => part && lines && textOf(lines.filter(({ rect }) => isIn(index, centerOf(rect).y))));
 }
 
+async function picturesOf(call: DesktopCall, window: SeenWindow, areas: Area[]): Promise<(Pixels | undefined)[]> {
+  // Capturing a minimized window takes far longer than the reading.
+  if (areas.length === 0 || window.minimized) return [];
+  const view = await captureWindow(call, window).catch(ignoring('unsupported', 'unavailable', 'app_unresponsive'));
+  return areas.map(({ hwnd, rect }) => {
+    const isCovered = view?.place.windows.find((one) => intersection(one.rect, rect))?.hwnd !== hwnd;
+    const part = !view || isCovered || isEmpty(rect) ? undefined : intersection(rect, view.rect);
+    return part && crop(view!.pixels, mapRect(part, view!.rect, rectOf(view!.pixels)));
+  });
+}
+
 /** One picture with the parts below each other, each on a band of its own background. `tops` ends with its height. */
 function inOneColumn(parts: (Pixels | undefined)[]): { pixels: Pixels; tops: number[] } {
   const tops = [0];
   for (const part of parts) tops.push(tops.at(-1)! + (part ? part.height + gap : 0));
-  const [width, height] = [Math.max(...parts.map((part) => part?.width ?? 0)) + gap, tops.at(-1)!];
+  const [width, height] = [Math.max(0, ...parts.map((part) => part?.width ?? 0)) + gap, tops.at(-1)!];
   const pixels = { width, height, data: Buffer.alloc(width * height * 3) };
   parts.forEach((part, index) => {
     if (!part) return;

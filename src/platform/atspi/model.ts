@@ -249,6 +249,8 @@ export interface Toolkit extends Transport {
   isLeaf?(described: DescribedNode): boolean | undefined;
   /** Whether it exposes only the rows or the text near its view, whatever is asked. */
   exposesOnlyView?(described: DescribedNode): Omission['kind'] | undefined;
+  /** Whether it may hold widgets that are drawn, and are not among its children. */
+  mayLackChildren?(described: DescribedNode): boolean;
   /** Whether it makes its children on demand. */
   isVirtual?(placed: PlacedNode): boolean | undefined;
   /** Whether a list's children have to be found by hit tests, because it names the wrong ones. */

@@ -6,6 +6,7 @@ import type { Kind } from '../bus/vocabulary.js';
 import type { Accessible, PlacedNode } from '../model.js';
 import { manyChildren } from '../tree/long-lists.js';
 import { isSpreadsheet, type Position } from '../tree/tables.js';
+import { textOf } from './text.js';
 
 /** What a row said when it was first read, and where it was when it last said that. */
 interface FirstSeen {
@@ -113,6 +114,7 @@ async function leadingText(row: Accessible, web: boolean): Promise<string> {
   const search = async (object: Accessible, depth: number): Promise<string | undefined> => {
     const kind = await object.kind();
     if (fields.has(kind) || kind === 'table') return undefined;
+    if (kind === 'icon' && !web) return (await object.name()) || (await textOf(object, 200)) || undefined;
     // In a page, the name of what has children may take in the value of a field among them.
     const isText = texts.has(kind) && (!web || kind === 'static' || (await partsOf(object)).length === 0);
     const name = isText || controls.has(kind) ? await object.name() : '';

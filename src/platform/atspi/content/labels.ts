@@ -19,6 +19,8 @@ export async function labelOf(placed: PlacedNode): Promise<string> {
     if (name) return name;
   }
   if (name) return name;
+  // A row of settings has its title, and one control.
+  if (!scope.web && scope.owner?.role === 'listitem' && scope.owner.name) return scope.owner.name;
   const attributes = kind === 'text' || kind === 'entry' || kind === 'passwordText' ? await object.attributes() : {};
   return attributes['placeholder-text'] || attributes.placeholder || (scope.web ? '' : tooltipOf(placed));
 }

@@ -42,6 +42,7 @@ export async function nameAndValue(placed: PlacedNode, role: Role): Promise<Name
   const name = await object.name();
   if (name || scope.web) return { name };
   if (!filledFromContent.has(role)) return { name: role === 'tab' ? await tooltipOf(placed) : '' };
+  if (placed.kind === 'icon') return { name: (await textOf(object, maxValueLength)).trim() };
   const content = await contentOf(placed.expander ? ((await object.children()).at(-2) ?? object) : object);
   return { name: content || (namedByTooltip.has(role) ? await tooltipOf(placed) : '') };
 }

@@ -60,6 +60,9 @@ export const java: Toolkit = {
     return kind === 'menu' ? states.filter((state) => state !== 'checked') : states;
   },
 
+  /** A component that does not implement Accessible is left out. */
+  mayLackChildren: ({ kind }) => kind === 'panel' || kind === 'viewport',
+
   /** In a layered pane the first child is on top. */
   async children(object) {
     const [kind, children] = await Promise.all([object.kind(), object.reportedChildren()]);

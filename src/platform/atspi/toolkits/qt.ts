@@ -5,7 +5,7 @@ import type { RefParts } from '../bus/refs.js';
 import { utf16Offsets } from '../content/text.js';
 import { anchored, widthRatio } from '../layout/placement.js';
 import type { Accessible, PlacedNode, Toolkit } from '../model.js';
-import { isVirtual, type Position } from '../tree/tables.js';
+import { indexOf, isVirtual } from '../tree/tables.js';
 
 const maxNamesakes = 20;
 const maxShown = 40;
@@ -56,7 +56,7 @@ export function qt(): Toolkit {
       return (await object.childCount()) === 0 ? 'text' : undefined;
     },
 
-    lastingRef: (placed, cell) => (cell && placed.parent?.kind === 'tree' ? rows.firstFor(placed, cell) : undefined),
+    lastingRef: (placed) => (placed.parent?.kind === 'tree' ? rows.firstFor(placed) : undefined),
 
     /** A cell that is scrolled away lacks VISIBLE too. */
     visibility: (flags, parent) => ({
@@ -77,7 +77,8 @@ export function qt(): Toolkit {
     isVirtual: ({ kind }) => kind === 'tree' || undefined,
 
     /** As in its file dialog, where a list shows a model of several columns. */
-    listsWrongChildren: async (list) => ((await list.property<number>('Table', 'NColumns')) ?? 1) > 1,
+    listsWrongChildren: async (list) =>
+      (await list.kind()) === 'list' && ((await list.property<number>('Table', 'NColumns')) ?? 1) > 1,
 
     stopsSearch: ({ kind }) => kind === 'table' || kind === 'tree',
 
@@ -94,15 +95,15 @@ export function qt(): Toolkit {
   };
 }
 
-/** A tree makes a new object for a cell each time that it is asked. The old ones stay, and follow their rows. */
+/** A tree makes a new object for a cell or a header each time that it is asked. The old ones stay, and follow their rows. */
 class TreeRows {
   private readonly byPlace = new Map<string, Address>();
   private readonly byName = new Map<string, Address[]>();
 
   /** The object that this cell had when it was first read. */
-  async firstFor({ object, parent, extents }: PlacedNode, { row, column }: Position): Promise<RefParts> {
-    const name = await object.name();
-    const [place, key] = [`${parent!.object.path} ${row} ${column}`, `${parent!.object.path} ${column} ${name}`];
+  async firstFor({ object, parent, extents, kind }: PlacedNode): Promise<RefParts> {
+    const [name, index] = await Promise.all([object.name(), indexOf(object)]);
+    const [place, key] = [`${parent!.object.path} ${kind} ${index}`, `${parent!.object.path} ${name}`];
     const namesakes = this.byName.get(key) ?? [];
     const isSame = async (other: Accessible): Promise<boolean> =>
       other === object || (!isEmpty(extents) && sameRect(await other.extents(), extents));

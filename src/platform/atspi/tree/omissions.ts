@@ -1,8 +1,9 @@
 // What a window shows, or could be scrolled to, and a walk did not get.
 import type { Omission, ReadOptions, Ref, Role } from '../../../desktop/elements.js';
-import { boundsOf } from '../../../desktop/geometry.js';
+import { boundsOf, subtract, type Rect } from '../../../desktop/geometry.js';
 import type { Kind } from '../bus/vocabulary.js';
 import { rangeOf } from '../content/numbers.js';
+import { least } from '../layout/placement.js';
 import type { DescribedNode } from '../model.js';
 import { barsAmong } from './scroll.js';
 import { flatten, type Branch } from './walk.js';
@@ -17,7 +18,15 @@ const rowHolders = new Set<Role>(['list', 'listbox', 'table', 'tree']);
 /** A test without calls, which spares most branches `omissionIn`. */
 export function mayOmit({ placed, children, unread }: Branch): boolean {
   const { role, scope } = placed;
-  if (unread || role === 'terminal' || role === 'document' || rowHolders.has(role)) return true;
+  if (
+    unread ||
+    hasLostPopup({ placed, children }) ||
+    role === 'terminal' ||
+    role === 'document' ||
+    rowHolders.has(role)
+  )
+    return true;
+  if (placed.object.toolkit.mayLackChildren?.(placed)) return true;
   return containers.has(role) && (children.length === 0 || (scope.web && children.length > 4));
 }
 
@@ -32,10 +41,22 @@ export async function omissionIn(
   if (unread) {
     return { kind: 'rows', ...where, ...(unread !== true && { count: unread }) };
   }
+  if (hasLostPopup(branch)) return { kind: 'area', ...where, rect: placed.scope.window.rect };
   const kind = placed.role === 'terminal' ? 'text' : placed.object.toolkit.exposesOnlyView?.(placed);
   if (kind && (await mayBeScrolled(placed))) return { kind, ...where };
+  const gap = placed.object.toolkit.mayLackChildren?.(placed) && largestGap(branch);
+  if (gap) return { kind: 'area', ...where, rect: gap };
   if (children.length === 0) return (await isOpaque(placed)) ? { kind: 'area', ...where } : undefined;
   return placed.scope.web && offscreen && (await isWindowedList(branch)) ? { kind: 'rows', ...where } : undefined;
+}
+
+/** Where pop-ups have to be looked for on the screen, one without a clear outline is not found, and its items have no place. */
+function hasLostPopup(branch: Branch): boolean {
+  const { scope, node, expander } = branch.placed;
+  if (!scope.host.findPopup || scope.web || expander || !node?.states.includes('expanded')) return false;
+  return (
+    ['button', 'menuitem'].includes(node.role) && flatten(branch).every((one) => one.scope.window === scope.window)
+  );
 }
 
 /** Without a scroll bar to ask, it may be. */
@@ -53,6 +74,16 @@ async function isOpaque({ shown, role, flags, parent, scope, object }: Described
   // One that offers rows and has none is empty.
   if (await object.offers('Table')) return false;
   return flags.has('focusable') || panes.has(parent.kind);
+}
+
+/** The largest area that none of its children takes up, if that is a good part of the window. */
+function largestGap({ placed: { shown, scope }, children }: Branch): Rect | undefined {
+  const gaps = children.reduce(
+    (parts, child) => parts.flatMap((part) => subtract(part, child.placed.rect)),
+    shown ? [shown] : [],
+  );
+  const gap = least(gaps, ({ w, h }) => -w * h);
+  return gap && gap.w * gap.h > (scope.window.rect.w * scope.window.rect.h) / 5 ? gap : undefined;
 }
 
 /** A page that renders only the rows near the view says so in ARIA, or leaves most of a tall box empty. */

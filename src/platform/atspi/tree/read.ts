@@ -34,7 +34,11 @@ async function readOnce(reading: Reading, host: Host, family: TopLevel[], option
   // A pop-up that had to be looked for was not listed when the family was.
   const belongs = ({ hwnd, kind, owner }: TopLevel): boolean =>
     hwnds.includes(hwnd) || (!!host.findPopup && kind === 'popup' && hwnds.includes(owner!));
-  const found = await Promise.all(pids.map((pid) => windowsOf(reading, pid, host, belongs)));
+  // Most pop-ups hang in the tree of the window that opened them.
+  const onlyPopups = family.every(({ kind }) => kind === 'popup');
+  const wanted = (window: TopLevel): boolean =>
+    belongs(window) || (onlyPopups && (window.active || family.some(({ owner }) => owner === window.hwnd)));
+  const found = await Promise.all(pids.map((pid) => windowsOf(reading, pid, host, wanted)));
   const processes = found.filter((windows) => windows !== undefined);
   if (processes.length === 0) return { nodes: [], note: notes.absent };
   const all = processes.flatMap((windows) => windows.frames.map((frame) => ({ windows, frame })));
@@ -42,7 +46,9 @@ async function readOnce(reading: Reading, host: Host, family: TopLevel[], option
     hwnds.includes(frame.window.hwnd) ? hwnds.indexOf(frame.window.hwnd) : hwnds.length;
   const frames = all.sort((a, b) => rank(a) - rank(b));
   const trees = await Promise.all(
-    frames.map(async ({ windows, frame }) => walk(await topOf(frame, windows, host), options)),
+    frames.map(async ({ windows, frame }) =>
+      walk(await topOf(frame, windows, host), { skipRows: onlyPopups, ...options }),
+    ),
   );
 
   const nodes = new Map<Ref, UiNode>();
@@ -50,11 +56,11 @@ async function readOnce(reading: Reading, host: Host, family: TopLevel[], option
   const collect = (branch: Branch, parent?: Ref): void => {
     const { placed, children } = branch;
     const { node } = placed;
-    if (node && (nodes.has(node.ref) || !belongs(placed.scope.window))) return;
-    const listed = node && (options.offscreen || !placed.offscreen);
+    if (node && nodes.has(node.ref)) return;
+    const listed = node && belongs(placed.scope.window) && (options.offscreen || !placed.offscreen);
     if (listed) nodes.set(node.ref, node.parent === parent ? node : { ...node, parent });
     const holder = listed ? node.ref : parent;
-    if (holder && mayOmit(branch)) omissions.push(omissionIn(branch, holder, options));
+    if (holder && belongs(placed.scope.window) && mayOmit(branch)) omissions.push(omissionIn(branch, holder, options));
     for (const child of children) collect(child, holder);
   };
   for (const tree of trees) collect(tree);

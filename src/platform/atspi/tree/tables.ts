@@ -44,6 +44,8 @@ export async function childrenInView(table: PlacedNode, offscreen: boolean): Pro
     object.property<number>('Table', 'NRows'),
     object.property<number>('Table', 'NColumns'),
   ]);
+  // A view of icons may not count a first row that is not full.
+  if (rowCount <= 0) return itemsInView(table, offscreen);
   const whole = rowCount * columnCount <= (offscreen ? maxCells : 40);
   let { rows, columns } = whole
     ? { rows: upTo(rowCount), columns: upTo(columnCount) }

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { poll, sleep } from '../../../../base/wait.js';
 import type { Ref } from '../../../../desktop/elements.js';
+import { isEmpty } from '../../../../desktop/geometry.js';
 import { usualRole } from '../../bus/vocabulary.js';
 import { fieldName } from '../../content/names.js';
 import { utf16Offsets } from '../../content/text.js';
@@ -46,6 +47,8 @@ export function gecko(): Toolkit {
 
     /** A drop-down's options are shown outside the page, which keeps a copy of them without positions. */
     async isDrawn(object, parent) {
+      // A menu bar that hides itself has no position, while its menus keep theirs.
+      if (parent && !parent.scope.web && (await object.kind()) === 'toolBar') return !isEmpty(await object.extents());
       return parent?.scope.web && parent.kind === 'comboBox' && (await object.kind()) === 'menu' ? false : undefined;
     },
 

@@ -58,7 +58,7 @@ export function gtk4(minor: number): Toolkit {
     async choice(combobox) {
       if ((await combobox.flags()).has('editable') || (await fieldIn(combobox))) return undefined;
       const [button] = await combobox.children();
-      return button ? contentOf(button) : '';
+      return button ? contentOf((await itemOfListIn(button)) ?? button) : '';
     },
 
     /** A drop-down and a menu button are built around a second button of the same size, which has the states. */
@@ -70,8 +70,13 @@ export function gtk4(minor: number): Toolkit {
       return inner?.has('focused') ? [...states, 'focused'] : states;
     },
 
-    isElement: ({ scope: { owner } }, role) =>
-      role === 'button' && (owner?.role === 'combobox' || owner?.role === 'button') ? false : undefined,
+    isElement({ scope: { owner, choices, window }, flags }, role) {
+      if (role === 'button' && (owner?.role === 'combobox' || owner?.role === 'button')) return false;
+      // libadwaita's row shows its choice as a list of one item.
+      if (choices && window.kind !== 'popup' && (role === 'listbox' || role === 'option')) return false;
+      // A preview that fills a named cell.
+      return role === 'textbox' && owner?.role === 'cell' && owner.name && flags.has('readOnly') ? false : undefined;
+    },
 
     isMasked: drawsMask,
 
@@ -103,6 +108,13 @@ export function gtk4(minor: number): Toolkit {
     requestScroll: async () => false,
     scrollBarHandle: async (bar) => (await bar.children())[0],
   };
+}
+
+async function itemOfListIn(widget: Accessible, depth = 2): Promise<Accessible | undefined> {
+  const [kind, children] = await Promise.all([widget.kind(), widget.children()]);
+  if (kind === 'list') return children[0];
+  if (depth === 0 || (await isPopover(widget))) return undefined;
+  return (await Promise.all(children.map((child) => itemOfListIn(child, depth - 1)))).find((item) => !!item);
 }
 
 /** The pages that a stack has hidden stay in the tree, with VISIBLE. */
