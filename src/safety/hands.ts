@@ -1,9 +1,9 @@
-import { GlasshandError } from '../base/errors.js';
+import { GlasshandError, hasCode } from '../base/errors.js';
 import { timeLimits } from '../base/time-limits.js';
 import { poll } from '../base/wait.js';
 import type { Elements, TextRange, UiNode } from '../desktop/elements.js';
 import type { Direction } from '../desktop/input.js';
-import type { Chord } from '../desktop/keys.js';
+import { chordText, type Chord } from '../desktop/keys.js';
 import type { Command, Launched } from '../desktop/programs.js';
 import { familyOf, isListed, type TopLevel, type WindowChange } from '../desktop/windows.js';
 import { checkLaunchable } from './apps.js';
@@ -90,7 +90,15 @@ export class Hands {
   }
 
   async press(chord: Chord, how: KeyTarget & KeyPress = {}): Promise<Delivery> {
-    const { delivered: _, ...delivery } = await this.#keys(how, (keyboard) => keyboard.press(chord, how));
+    const send = (): Promise<KeyDelivery> => this.#keys(how, (keyboard) => keyboard.press(chord, how));
+    // A window that our last action opened may appear just now. Escape only backs out, so it is judged anew.
+    const again = async (thrown: unknown): Promise<KeyDelivery> => {
+      const unsent = hasCode(thrown, 'focus_changed') && thrown.details.delivered === 0 && !how.holdMs;
+      if (!unsent || chordText(chord) !== 'Escape' || how.window || !this.#transaction.lastAction) throw thrown;
+      await checkFocusKept(this.#transaction, await this.#transaction.desktop.windows.active());
+      return send();
+    };
+    const { delivered: _, ...delivery } = await this.together(() => send().catch(again));
     return delivery;
   }
 
