@@ -3,11 +3,11 @@ import { GlasshandError } from '../base/errors.js';
 import { timeLimits } from '../base/time-limits.js';
 import { sleep, within } from '../base/wait.js';
 import type { UiNode } from '../desktop/elements.js';
-import { contains, pathThrough, type Point } from '../desktop/geometry.js';
+import { contains, pathThrough, sameRect, type Point } from '../desktop/geometry.js';
 import type { Button, Direction } from '../desktop/input.js';
 import type { Modifier } from '../desktop/keys.js';
 import { screenAt } from '../desktop/screens.js';
-import { isListed } from '../desktop/windows.js';
+import { isListed, type TopLevel } from '../desktop/windows.js';
 import type { InputTransaction } from './input-transaction.js';
 import { checkButton, checkDrop } from './paste-guard.js';
 import type { SeenWindow } from './seen-window.js';
@@ -84,6 +84,7 @@ export class Pointer {
       // Programs tell a drag from a click by motion over time, so even a quick one takes several steps.
       const steps = pathThrough([from.point, ...via, to.point], Math.max(8, Math.round(durationMs / dragStepMs)));
       const passed = [from.point];
+      let midway: TopLevel[] = [];
       const start = performance.now();
       try {
         for (const point of steps) {
@@ -91,14 +92,14 @@ export class Pointer {
           await sleep(Math.max(2, due - performance.now()), transaction.signal);
           await transaction.proceed();
           await input.move(point);
-          passed.push(point);
+          if (passed.push(point) === steps.length >> 1) midway = await transaction.desktop.windows.list();
         }
         // The program under the pointer has to accept the drop before the button comes up, and no event tells us of that.
         await input.settle();
         await sleep(5 * dragStepMs, transaction.signal);
       } catch (thrown) {
         // However the drag was stopped, its button comes up, and that is a drop.
-        const checking = this.checkRelease(passed.at(-1)!, button).then(
+        const checking = this.checkRelease(passed.at(-1)!, button, midway).then(
           () => true,
           () => false,
         );
@@ -106,7 +107,7 @@ export class Pointer {
           await this.callOff(source, from.point, modifiers);
         throw GlasshandError.from(thrown).with({ delivered: passed.length - 1 });
       }
-      await this.checkRelease(to.point, button).catch(async (thrown: unknown) => {
+      await this.checkRelease(to.point, button, midway).catch(async (thrown: unknown) => {
         await this.callOff(source, from.point, modifiers);
         const { code, message, details } = GlasshandError.from(thrown);
         throw new GlasshandError(code, `${message}. The drop was called off`, { ...details, delivered: steps.length });
@@ -127,7 +128,7 @@ export class Pointer {
   }
 
   /** Whatever has come to lie at the point gets the drop, and a menu that the press opened takes the release as a choice. */
-  private async checkRelease(point: Point, button: Button): Promise<void> {
+  private async checkRelease(point: Point, button: Button, midway: TopLevel[]): Promise<void> {
     const { transaction } = this;
     const top = await this.windowAt(point);
     // The picture of what is being dragged is a pop-up too, and the drop goes to the window below it.
@@ -136,7 +137,9 @@ export class Pointer {
     const window = top?.kind === 'popup' ? (await transaction.eyes.windows.list()).find(isBelow) : top;
     if (window !== top) await checkTarget(transaction, window);
     if (window) await checkDrop(transaction, { window, point });
-    if (top?.kind === 'popup') await checkButton(transaction, { window: top, point }, button);
+    if (top?.kind !== 'popup') return;
+    const followsPointer = midway.some(({ hwnd, rect }) => hwnd === top.hwnd && !sameRect(rect, top.rect));
+    if (!followsPointer) await checkButton(transaction, { window: top, point }, button);
   }
 
   /** Goes back to where the drag began, so that the release drops nothing. If that is covered now, Escape cancels it. */

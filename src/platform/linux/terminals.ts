@@ -1,13 +1,16 @@
 // Whether a terminal is reading a password, by the modes of its pseudo-terminals.
 import { closeSync, constants, openSync } from 'node:fs';
 import { Lazy } from '../../base/lazy.js';
+import { poll } from '../../base/wait.js';
 import type { TerminalInput } from '../../desktop/programs.js';
-import { allPids, childrenOf, commandName, environmentOf, executableName, statusOf } from './proc.js';
-import { untilAsleep } from './quiescence.js';
+import { activityOf, allPids, childrenOf, commandName, environmentOf, executableName, statusOf } from './proc.js';
 
 /** The offset of `c_lflag` in `struct termios`, and two of its bits. */
 const [localModes, canonical, echo] = [12, 0o2, 0o10];
 const firstPtsMajor = 136;
+/** The kernel passes input on through a worker of its own, so everyone can be asleep for a moment in between. */
+const asleepMs = 30;
+const startMs = 1000;
 
 /** These turn echo off to draw the line or the screen themselves. */
 const showTheirInput =
@@ -35,9 +38,18 @@ export async function terminalInput(
   // One process may show many windows. Some tell each shell which is its own.
   const own = all.filter((leader) => environmentOf(leader).WINDOWID === String(hwnd));
   const leaders = own.length > 0 ? own : all;
-  // Twice, since the first round ends when the shell has started the command.
-  for (let round = 0; settle && round < 2; round++) await untilAsleep([pid, ...leaders.flatMap(foregroundOf)]);
+  if (settle) await commandStarted(pid, leaders);
   return combined(await Promise.all(leaders.map((leader) => inputOf(leader, true))));
+}
+
+/** A command that is about to ask for a password runs until it has done so. */
+async function commandStarted(terminal: number, leaders: number[]): Promise<void> {
+  let busyAt = performance.now();
+  const asleep = (): boolean => {
+    if (activityOf([terminal, ...leaders, ...leaders.flatMap(foregroundOf)]).running) busyAt = performance.now();
+    return performance.now() - busyAt > asleepMs;
+  };
+  await poll(asleep, { timeoutMs: startMs, intervalMs: 4 });
 }
 
 /** The processes that `pid` has started on terminals of their own, itself or through a helper of the same program. */

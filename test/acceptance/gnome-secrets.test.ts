@@ -1,0 +1,38 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { connect } from '../support/client.js';
+import { startGnome, type Gnome } from '../support/gnome.js';
+import { read } from '../support/pictures.js';
+import { anotherAgent, exactPictures, focusedProbe, type Scene } from '../support/wayland-cases.js';
+import { secretCases } from '../support/wayland-secrets.js';
+
+const scene = {} as Scene<Gnome>;
+
+beforeAll(async () => {
+  scene.desktop = await startGnome({ size: '1280x800' });
+  scene.agent = await connect({ env: scene.desktop.env, flags: exactPictures });
+});
+afterAll(async () => {
+  await scene.agent?.close();
+  await scene.desktop?.stop();
+});
+
+test("the overview does not show a denied program's window", async () => {
+  const probe = await focusedProbe(scene);
+  await probe.command('colour ff00ff');
+  const guarded = await anotherAgent(scene, [...exactPictures, '--deny-app', 'probe']);
+  const showsProbe = async (agent = guarded) => {
+    const { data } = await read((await agent.attempt('screenshot_fullscreen')).picture!);
+    return data.includes(Buffer.alloc(30, Buffer.from([255, 0, 255])));
+  };
+  await scene.desktop.user.press('Super_L');
+  await expect.poll(async () => (await scene.agent.call('list_visible_windows')).windows[0].active).toBe(false);
+  await expect.poll(() => showsProbe(scene.agent)).toBe(true);
+  expect(await showsProbe()).toBe(false);
+  await scene.desktop.user.press('Escape');
+  await expect.poll(async () => (await scene.agent.call('list_visible_windows')).windows[0].active).toBe(true);
+});
+
+secretCases(scene, async () => {
+  await scene.desktop.user.press('Super_L', 'Shift_L', 'Next');
+  await scene.desktop.user.press('Super_L', 'Home');
+});
