@@ -100,7 +100,8 @@ export async function checkKey(
   await sleep(Math.max(0, session.focusMayMoveAt + timeLimits.focusLag - performance.now()), signal);
   const onItem = typeof focus === 'object' && isMenuPart(focus);
   if (!onItem && !(await hasPopup(transaction, window?.pid))) return;
-  await checkMenuChoice(transaction, window, inMenu === 'chooses' && onItem ? name : undefined);
+  const highlighted = onItem || (typeof focus === 'object' && ['option', 'listitem', 'cell'].includes(focus.role));
+  await checkMenuChoice(transaction, window, inMenu === 'chooses' && highlighted ? name : undefined);
 }
 
 /** Whether a right click of ours has left a menu open. Many such menus expose no elements. */

@@ -24,11 +24,11 @@ test("the overview does not show a denied program's window", async () => {
     const { data } = await read((await agent.attempt('screenshot_fullscreen')).picture!);
     return data.includes(Buffer.alloc(30, Buffer.from([255, 0, 255])));
   };
-  await scene.desktop.user.press('Super_L');
+  await scene.desktop.overview('Set', '<true>');
   await expect.poll(async () => (await scene.agent.call('list_visible_windows')).windows[0].active).toBe(false);
   await expect.poll(() => showsProbe(scene.agent)).toBe(true);
   expect(await showsProbe()).toBe(false);
-  await scene.desktop.user.press('Escape');
+  await scene.desktop.overview('Set', '<false>');
   await expect.poll(async () => (await scene.agent.call('list_visible_windows')).windows[0].active).toBe(true);
 });
 

@@ -195,8 +195,21 @@ describe('a form', () => {
   test('keeps what it copied as a secret', async () => {
     await form.command('secret');
     expect((await agent.attempt('clipboard_get')).text).not.toContain('hunter2');
+    for (const key of ['ctrl+v', 'shift+Insert'])
+      expect((await agent.refusal('press_key', { title, key })).code).toBe('app_denied');
     await agent.call('clipboard_set', { text: 'plain' });
     expect(await agent.call('clipboard_get')).toMatchObject({ text: 'plain' });
+  });
+
+  test('is known as the program that copied, and can be denied', async () => {
+    await fill('User', 'textbox', 'IBAN 4711');
+    for (const key of ['Home', 'shift+End', 'ctrl+c']) await agent.call('press_key', { key });
+    expect((await agent.call('clipboard_get')).text).toBe('IBAN 4711');
+    const { app } = (await agent.call('list_visible_windows')).windows.find((window) => window.title === title);
+    const guarded = await desktop.connect(['--deny-app', app]);
+    const { text } = await guarded.attempt('clipboard_get').finally(guarded.close);
+    expect(text).toContain('comes from a password manager or a program on the --deny-app list');
+    expect(text).not.toContain('4711');
   });
 
   test('keeps the focus while a shot is pinned, dragged, zoomed and closed', async () => {

@@ -110,5 +110,5 @@ export async function startGnome({ size = '1920x1080' } = {}) {
     await ask('ApplyMonitorsConfig', serial, '1', `[(0, 0, ${scale}.0, 0, true, [('Meta-0', '${mode}', {})])]`, '{}');
   }
 
-  return { ...session, compositor, portalBackEnd, user, setScale, extensionSocket, enableExtension };
+  return { ...session, compositor, portalBackEnd, user, overview, setScale, extensionSocket, enableExtension };
 }
