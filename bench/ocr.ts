@@ -70,7 +70,7 @@ async function accuracy(display: Display) {
 
 async function cachesAndIndexing(display: Display, agent: Agent) {
   const find = () => timed(() => agent.call('find_ocr_text', { text: 'Publish' }));
-  console.log(`Starting the reader, and a blank screen: ${(await find()).toFixed(0)} ms`);
+  console.log(`Starting the OCR worker, and a blank screen: ${(await find()).toFixed(0)} ms`);
   const { close } = await showSheet(display, generateSheets('tuning')[0]);
   const ledger = await startLedger(display, 'Ledger', 700, 400);
   const first = await find();
@@ -82,7 +82,7 @@ async function cachesAndIndexing(display: Display, agent: Agent) {
   }
   const ratio = (name: string, times: number[], target: number) =>
     `${name} ${median(times).toFixed(0)} ms, ${(median(times) / first).toFixed(3)}× (${target}×: ${verdict(median(times) <= target * first)})`;
-  console.log(`find_ocr_text with the reader running: first ${first.toFixed(0)} ms`);
+  console.log(`find_ocr_text with the OCR worker running: first ${first.toFixed(0)} ms`);
   console.log(`  ${ratio('unchanged', same, 0.05)}; ${ratio('one line changed', changed, 0.2)}`);
 
   const capture = () => timed(() => agent.call('screenshot_fullscreen'));
@@ -145,7 +145,7 @@ async function extremes() {
     const peakOf = (pid: number) =>
       Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1000;
     const peak = family(agent.pid).reduce((sum, pid) => sum + peakOf(pid), 0);
-    console.log(`The peaks of server and reader add up to ${peak.toFixed(0)} MB (1,500: ${verdict(peak < 1500)})`);
+    console.log(`The peaks of server and OCR worker add up to ${peak.toFixed(0)} MB (1,500: ${verdict(peak < 1500)})`);
   } finally {
     await agent.close();
     history.close();

@@ -2,7 +2,7 @@ import type { Lazy } from '../base/lazy.js';
 import type { Size } from '../desktop/geometry.js';
 import type { History } from '../history/history.js';
 import type { ShotEncoder } from '../image/shot-encoder.js';
-import type { Reader } from '../ocr/reader.js';
+import type { OcrWorker } from '../ocr/worker.js';
 import type { Caller } from '../safety/caller.js';
 import type { Eyes } from '../safety/eyes.js';
 import type { Hands } from '../safety/hands.js';
@@ -13,7 +13,7 @@ import type { ElementIds } from './elements/ids.js';
 /** The parts of the server that a tool may use. None of them leads to a desktop's ports. */
 export interface ToolServices {
   readonly history: Lazy<History>;
-  readonly reader: Lazy<Reader>;
+  readonly ocrWorker: Lazy<OcrWorker>;
   readonly shotEncoder: ShotEncoder;
   readonly elementIds: ElementIds;
   /** By desktop, the newest last. */

@@ -11,7 +11,7 @@ import { isListed } from '../desktop/windows.js';
 import { annotate } from '../image/annotate.js';
 import { encodePng } from '../image/codec.js';
 import { compare } from '../image/compare.js';
-import { Reader } from '../ocr/reader.js';
+import { OcrWorker } from '../ocr/worker.js';
 import { installCommand } from '../platform/linux/packages.js';
 import { isHidden } from '../safety/apps.js';
 import { Gate } from '../safety/gate.js';
@@ -74,7 +74,7 @@ export const checks: Record<string, (session: Session) => Promise<Result | Findi
 
   async ocr() {
     const fix = `Install its packages again: npm install --prefix "${packageFile()}" --omit=dev --ignore-scripts`;
-    const reader = new Reader();
+    const reader = new OcrWorker();
     const lines = await reader.read(await lettered('Save changes', 28)).finally(() => reader.close());
     const text = lines.map((line) => line.text).join(' ');
     if (text === 'Save changes') return ok('A sample was read exactly');

@@ -8,7 +8,7 @@ import { serveSide } from '../base/side-process.js';
 import { decode } from '../image/codec.js';
 import { Engine } from '../ocr/engine.js';
 import { loadModels } from '../ocr/models.js';
-import { checkSize, type OcrWorkerApi } from '../ocr/reader.js';
+import { checkSize, type OcrWorkerApi } from '../ocr/worker.js';
 
 const background = process.argv[2] === 'background';
 if (background) lowerPriority();

@@ -25,7 +25,7 @@ export class Services {
   readonly platform;
   readonly desktops;
   readonly history;
-  readonly reader = new Lazy(async () => new (await import('../ocr/reader.js')).Reader());
+  readonly ocrWorker = new Lazy(async () => new (await import('../ocr/worker.js')).OcrWorker());
   readonly indexer;
   readonly audit;
   private readonly guardian = new Guardian();
@@ -38,12 +38,12 @@ export class Services {
     this.history = new Lazy(async () => (await import('../history/history.js')).History.open(folders.data));
     this.indexer = new Indexer({
       history: async () => (existsSync(join(folders.data, 'history')) ? this.history.get() : undefined),
-      reader: () => this.reader.get(),
+      ocrWorker: () => this.ocrWorker.get(),
       lockName: `index ${folders.data}`,
     });
     this.shared = {
       history: this.history,
-      reader: this.reader,
+      ocrWorker: this.ocrWorker,
       shotEncoder: new ShotEncoder(),
       elementIds: new ElementIds(folders.state),
       backgrounds: {
@@ -66,7 +66,7 @@ export class Services {
 
   async close(): Promise<void> {
     await this.indexer.close();
-    await (await this.reader.take())?.close();
+    await (await this.ocrWorker.take())?.close();
     await this.desktops.close();
     await this.guardian.close();
     (await this.history.take())?.close();

@@ -46,9 +46,8 @@ async function attach(path: string) {
     return socket;
   };
   const socket = (await vi.waitFor(dial, { timeout: 60_000, interval: 25 })).on('error', () => undefined);
-  const answers = createInterface(socket)
-    .on('error', () => undefined)
-    [Symbol.asyncIterator]();
+  const lines = createInterface(socket).on('error', () => undefined);
+  const answers = lines[Symbol.asyncIterator]();
 
   /** It takes in all input that was sent before, and only then answers. */
   async function tell(...command: unknown[]): Promise<Received> {

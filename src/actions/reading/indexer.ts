@@ -3,7 +3,7 @@ import { tryLock } from '../../base/lock.js';
 import { BrokenCopy } from '../../history/errors.js';
 import type { History, Recognised } from '../../history/history.js';
 import { textOf, toMatch, type Line, type Match } from '../../ocr/lines.js';
-import type { Reader } from '../../ocr/reader.js';
+import type { OcrWorker } from '../../ocr/worker.js';
 
 /** Calls come in bursts. With few cores, even work of low priority slows the next one. */
 const pauseMs = 400;
@@ -16,7 +16,7 @@ const triesPerShot = 2;
 export interface IndexerParts {
   /** `undefined` while there is no history: looking for work must not create one. */
   history(): Promise<History | undefined>;
-  reader(): Promise<Reader>;
+  ocrWorker(): Promise<OcrWorker>;
   /** The same for all servers that share the history. */
   lockName: string;
 }
@@ -32,7 +32,7 @@ export class Indexer {
   private calls = 0;
   private timer: NodeJS.Timeout | undefined;
   private working: Promise<void> | undefined;
-  private reader: Reader | undefined;
+  private ocrWorker: OcrWorker | undefined;
   private resume: (() => void) | undefined;
 
   constructor(private readonly parts: IndexerParts) {}
@@ -42,7 +42,7 @@ export class Indexer {
     this.calls++;
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.resume ??= this.reader?.holdBackground();
+    this.resume ??= this.ocrWorker?.holdBackground();
     try {
       return await call();
     } finally {
@@ -81,11 +81,11 @@ export class Indexer {
     const release = await tryLock(this.parts.lockName);
     if (!release) return true;
     try {
-      this.reader = await this.parts.reader();
+      this.ocrWorker = await this.parts.ocrWorker();
       for (let id = this.next(history); id !== undefined; id = this.next(history)) {
         // A call that came meanwhile wakes this again when it is over.
         if (this.calls > 0 || this.resume || this.closing.signal.aborted) return false;
-        if (!(await this.recognise(history, this.reader, id))) return true;
+        if (!(await this.recognise(history, this.ocrWorker, id))) return true;
       }
       return false;
     } finally {
@@ -97,15 +97,15 @@ export class Indexer {
     return history.pendingIds(this.failures.size + 1).find((id) => (this.failures.get(id) ?? 0) < triesPerShot);
   }
 
-  /** False if the disk or the reader failed. */
-  private async recognise(history: History, reader: Reader, id: number): Promise<boolean> {
+  /** False if the disk or the OCR worker failed. */
+  private async recognise(history: History, ocrWorker: OcrWorker, id: number): Promise<boolean> {
     const stop = new AbortController();
     const abort = (): void => stop.abort();
     const deadline = setTimeout(abort, patienceMs).unref();
     this.closing.signal.addEventListener('abort', abort);
     try {
       this.closing.signal.throwIfAborted();
-      history.setOcr(id, recognised(await reader.readInBackground(await history.png(id), stop.signal)));
+      history.setOcr(id, recognised(await ocrWorker.readInBackground(await history.png(id), stop.signal)));
     } catch (thrown) {
       if (!(thrown instanceof BrokenCopy || hasCode(thrown, 'invalid_argument', 'too_large', 'not_found'))) {
         this.failures.set(id, (this.failures.get(id) ?? 0) + 1);

@@ -49,7 +49,7 @@ export class Reading<Seen extends View = View> {
 
 /** Reads what `captureWindow` or `captureArea` gave. */
 export async function readView<Seen extends View>({ services, signal }: Call, view: Seen): Promise<Reading<Seen>> {
-  return new Reading(view, await (await services.reader.get()).read(view.pixels, signal));
+  return new Reading(view, await (await services.ocrWorker.get()).read(view.pixels, signal));
 }
 
 /** Reads a stored shot at full resolution. The rects are pixels of its picture as this server returns it. */
@@ -63,7 +63,7 @@ export async function shotText(call: Call, id: number): Promise<{ text: string; 
   let known = history.ocr<Match>(id);
   // The indexer stores no text for a broken picture either. Reading it again tells that from a blank one.
   if (!known?.lines.length) {
-    known = recognised(await (await call.services.reader.get()).read(await shotPixels(call, id), call.signal));
+    known = recognised(await (await call.services.ocrWorker.get()).read(await shotPixels(call, id), call.signal));
     try {
       history.setOcr(id, known);
     } catch (thrown) {

@@ -87,8 +87,8 @@ export async function readAreas(call: DesktopCall, window: SeenWindow, areas: Ar
   const parts = await picturesOf(call, window, areas);
   const { pixels, tops } = inOneColumn(parts);
   if (pixels.height === 0) return [];
-  const reader = await call.services.reader.get();
-  const lines = await reader.read(pixels, call.signal).catch(ignoring('unavailable'));
+  const ocrWorker = await call.services.ocrWorker.get();
+  const lines = await ocrWorker.read(pixels, call.signal).catch(ignoring('unavailable'));
   const isIn = (index: number, y: number): boolean => y >= tops[index]! && y < tops[index + 1]!;
   return parts.map((part, index) => part && lines && textOf(lines.filter(({ rect }) => isIn(index, centerOf(rect).y))));
 }

@@ -3,11 +3,11 @@ import { GlasshandError } from '../../src/base/errors.js';
 import { encodePng } from '../../src/image/codec.js';
 import { textOf } from '../../src/ocr/lines.js';
 import { findText } from '../../src/ocr/match.js';
-import { Reader } from '../../src/ocr/reader.js';
+import { OcrWorker } from '../../src/ocr/worker.js';
 import { readersOf, statOf } from '../support/readers.js';
 import { textPicture } from '../support/text-picture.js';
 
-const reader = new Reader();
+const reader = new OcrWorker();
 afterAll(() => reader.close());
 
 const read = async (...args: Parameters<typeof textPicture>) => textOf(await reader.read(await textPicture(...args)));

@@ -20,7 +20,7 @@ export const maxPixels = 2 * 7680 * 4320;
  * Reads text from pictures, in processes that start when needed and end when idle. There is one for callers who wait and
  * one for the background, because a process that has lowered its priority may not raise it again.
  */
-export class Reader {
+export class OcrWorker {
   private readonly live = new Lane('live', 45_000);
   private readonly background = new Lane('background', 10_000);
   private readonly known = new Memo<Line[]>(16);
