@@ -71,7 +71,9 @@ export function pressIsOn(control: Element, rect: Rect, point: Point, scene: Sce
 export function omittedLines(lines: Line[], { elements, reading }: Scene): Line[] {
   const said = elements.filter(isNamedControl).flatMap(({ name, value }) => [name, value ?? '']);
   const known = folded([reading, ...said].join(' '));
-  return lines.filter(({ text, confidence }) => {
+  return lines.filter((line) => {
+    const { text, confidence } = line;
+    if (elements.some((element) => isMisreadLabel(line, element))) return false;
     const words = (text.replace(shortcut, '').match(/[\p{L}\p{N}]{3,}/gu) ?? []).filter((word) => /\p{L}/u.test(word));
     const missing = words.filter((word) => !nearlyIncludes(known, folded(word)));
     return confidence >= leastConfidence && missing.join('').length > words.join('').length / 2;
@@ -97,6 +99,13 @@ export function withoutShortcutColumn(lines: Line[]): Line[] {
   const leftOf = (line: Line) => (other: Line) =>
     other.rect.x < line.rect.x && isLevel(other.rect, centerOf(line.rect));
   return lines.filter((line) => !lines.filter(isWorded).some(leftOf(line)));
+}
+
+/** OCR misreads the lower half of a row that the edge of its list cuts through. Most letters still agree. */
+function isMisreadLabel({ text, rect }: Line, element: Element): boolean {
+  const [seen, name] = [[...folded(text)], [...folded(element.name)]];
+  if (seen.length !== name.length || !contains(element.rect, centerOf(rect))) return false;
+  return seen.filter((letter, at) => letter === name[at]).length >= 0.7 * name.length;
 }
 
 function isLevel({ y, h }: Rect, point: Point): boolean {

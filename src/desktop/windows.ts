@@ -94,9 +94,12 @@ export function isListed({ kind, rect }: TopLevel): boolean {
 /** `window` with its open menus, pop-ups and modal dialogs, topmost first. */
 export function familyOf<Listed extends TopLevel>(window: TopLevel, all: readonly Listed[]): Listed[] {
   const family = new Set([window.hwnd]);
+  const shown = new Set<number | undefined>(all.map(({ hwnd }) => hwnd));
   const belongs = ({ kind, owner, modal, pid, minimized }: TopLevel): boolean => {
     if (minimized || (kind !== 'popup' && !modal)) return false;
-    return owner === undefined
+    // Qt makes a submenu transient for the menu that it was first put in, which may not be showing.
+    const isOrphan = kind === 'popup' && !shown.has(owner);
+    return owner === undefined || isOrphan
       ? pid !== 0 && pid === window.pid && (kind === 'popup' || !window.modal)
       : family.has(owner);
   };

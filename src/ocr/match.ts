@@ -24,6 +24,9 @@ interface Letter {
 /** What many fonts draw alike, or the network cannot tell apart. */
 const lookAlikes = ['lI1|', 'Oo0', '-一—–', '×xX'];
 
+/** A menu's underlined T is read as I, and its O as Q. In a word shorter than this, that would as likely be another word. */
+const underlinedAs: Record<string, number> = { TI: 5, OQ: 4 };
+
 /** Every place where `wanted` stands, in reading order. Case, spaces, character width and a closing ellipsis do not count. */
 export function findText(lines: readonly Line[], wanted: string): Hit[] {
   const sought = lettersOf(wanted.normalize('NFKC').replace(/(?<=[^.\s])\s*(\.{3}|:)\s*$/, ''));
@@ -71,8 +74,7 @@ function hitAt(letters: Letter[], start: number, sought: Omit<Letter, 'line'>[])
     const seen = letters[start + offset]!;
     if (seen.plain.toLowerCase() !== plain.toLowerCase()) {
       const alike = lookAlikes.some((group) => group.includes(plain) && group.includes(seen.plain));
-      // A menu's underlined T is read as I. In a short word, that would as likely be another word.
-      const underlined = offset === 0 && plain === 'T' && seen.plain === 'I' && sought.length >= 5;
+      const underlined = offset === 0 && sought.length >= (underlinedAs[plain + seen.plain] ?? Infinity);
       if (!alike && !underlined) return undefined;
       literal = false;
     }

@@ -35,6 +35,8 @@ describe('matching', () => {
     ['café (1)', ['cafe（1）'], ['cafe（1）']],
     ['a.*b', ['a.*b', 'axxb'], ['a.*b']],
     ['Tools', ['Iools'], ['Iools']],
+    ['Open', ['Qpen'], ['Qpen']],
+    ['OK', ['QK'], []],
     ['Tan', ['Ian'], []],
     ['1', ['Help'], []],
     ['fail', ['fall'], []],
