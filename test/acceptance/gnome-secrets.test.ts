@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { connect } from '../support/client.js';
+import { connect, type Agent } from '../support/client.js';
 import { startGnome, type Gnome } from '../support/gnome.js';
 import { read } from '../support/pictures.js';
 import { anotherAgent, exactPictures, focusedProbe, type Scene } from '../support/wayland-cases.js';
@@ -17,17 +17,15 @@ afterAll(async () => {
 });
 
 test("the overview does not show a denied program's window", async () => {
-  const probe = await focusedProbe(scene);
-  await probe.command('colour ff00ff');
+  await focusedProbe(scene);
   const guarded = await anotherAgent(scene, [...exactPictures, '--deny-app', 'probe']);
-  const showsProbe = async (agent = guarded) => {
-    const { data } = await read((await agent.attempt('screenshot_fullscreen')).picture!);
-    return data.includes(Buffer.alloc(30, Buffer.from([255, 0, 255])));
-  };
-  await scene.desktop.overview('Set', '<true>');
-  await expect.poll(async () => (await scene.agent.call('list_visible_windows')).windows[0].active).toBe(false);
-  await expect.poll(() => showsProbe(scene.agent)).toBe(true);
-  expect(await showsProbe()).toBe(false);
+  const isBlack = async (agent: Agent) =>
+    (await read((await agent.attempt('screenshot_fullscreen')).picture!)).data.every((byte) => byte === 0);
+  expect(await isBlack(guarded)).toBe(false);
+  // The end of the consent dialog closes the overview again.
+  const inOverview = () => scene.desktop.overview('Set', '<true>').then(() => isBlack(guarded));
+  await expect.poll(inOverview).toBe(true);
+  expect(await isBlack(scene.agent)).toBe(false);
   await scene.desktop.overview('Set', '<false>');
   await expect.poll(async () => (await scene.agent.call('list_visible_windows')).windows[0].active).toBe(true);
 });
