@@ -124,7 +124,7 @@ describe.each(routes)('%s', (route) => {
     { what: 'an authentication prompt', code: 'sensitive_focus', name: 'pinentry', spread: 1 },
     { what: 'the control page', code: 'sensitive_focus', title: 'Subject: glasshand control', spread: 2 },
     // The client has no window on a background desktop.
-    ...(route === 'in the background' ? [] : [{ what: 'the client', code: 'app_denied' }]),
+    ...(route === 'in the background' ? [] : [{ what: 'the client', code: 'app_denied', spread: 0 }]),
   ];
 
   test.each(windows)('$what receives nothing', slow, async ({ what, code, name, title, spread }) => {

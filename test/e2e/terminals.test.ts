@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
@@ -63,4 +65,21 @@ test('a program that takes each key is unknown, unless it shows a password promp
   await expect.poll(terminal.written).toBe('ok');
   await shows('[sudo] password for ann: ');
   expect((await terminal.type('no')).error).toMatchObject({ code: 'sensitive_focus', delivered: 0 });
+});
+
+test("an editor's own helper on a terminal with echo off is no prompt", async () => {
+  const code = `
+import os, pty, tkinter as tk
+if pty.fork()[0] == 0:
+    os.execve("/bin/sh", ["sh", "-c", "stty -echo; touch helping; read line"], {"TERM": "dumb"})
+root = tk.Tk()
+root.title("Editor")
+root.bind("<Key>", lambda event: root.title(root.title() + event.char))
+root.mainloop()`;
+  display.start('/usr/bin/python3', ['-c', code], { cwd: display.folder });
+  const titles = async () => (await agent.call('list_visible_windows')).windows.map(({ title }) => title);
+  await expect.poll(titles).toContain('Editor');
+  await expect.poll(() => existsSync(join(display.folder, 'helping'))).toBe(true);
+  await agent.call('type_text', { title: 'Editor', text: 'ok' });
+  await expect.poll(titles).toContain('Editorok');
 });

@@ -94,7 +94,7 @@ function clicks({ hwnd, title, shot, field, paste }: Stage): Use[] {
   ];
 }
 
-function drags({ shot, field, paste, source, outside }: Stage): Use[] {
+function drags({ hwnd, title, shot, field, paste, source, outside }: Stage): Use[] {
   const durationMs = 10;
   const selected = { given: ['select'] };
   const onText = { x: source.point.x - 150, y: source.point.y };
@@ -106,6 +106,9 @@ function drags({ shot, field, paste, source, outside }: Stage): Use[] {
     one('drag', { ...field.point, ...to(outside), button: 'middle', durationMs }, pastes),
     one('drag', { ...field.inShot, ...to(field.inShot), shot, button: 'middle', durationMs }, pastes),
     one('drag', { id: field.id, toId: field.id, button: 'middle', durationMs }, pastes),
+    one('drag', { mark: field.mark, toMark: field.mark, button: 'middle', durationMs }, pastes),
+    one('drag', { text: 'Paste', toText: 'Paste', hwnd, durationMs }, pastes),
+    one('drag', { text: field.name, index: 0, title, toId: field.id, button: 'middle', durationMs }, pastes),
     one('drag', { ...paste.point, ...to(paste.point), durationMs }, pastes),
     one('drag', { ...onText, ...to(field.point) }, selected),
     one('drag', { ...onText, toId: field.id, via: [paste.point], modifiers: ['ctrl'] }, selected),
@@ -162,10 +165,18 @@ function menus({ hwnd, title, field, edit }: Stage): Use[] {
 
 function others({ hwnd, title, shot, field, source, far }: Stage): Use[] {
   const [notice, chooser] = [{ given: ['dialog', 'notice'] }, { given: ['dialog', 'file'] }];
+  const aims = [
+    { id: field.id },
+    { mark: field.mark },
+    { text: field.name, hwnd },
+    { text: field.name, title, index: 0 },
+  ];
   return [
+    ...aims.map((aim) => one('mouse_move', aim)),
     one('mouse_move', { ...field.inShot, shot }),
     ...['scroll', 'background_scroll'].flatMap((tool) => [
       one(tool, { direction: 'down', amount: 1, ...field.point }),
+      ...aims.map((aim) => one(tool, { direction: 'up', ...aim })),
       one(tool, { direction: 'left', ...field.inShot, shot }),
     ]),
     one('scroll_element_into_view', far),

@@ -33,7 +33,8 @@ export async function terminalInput(
   { pid, hwnd }: { pid: number; hwnd: number },
   settle: boolean,
 ): Promise<TerminalInput | undefined> {
-  const all = sessionsUnder(pid);
+  // An editor such as Emacs runs its helpers on terminals with echo off, and calls those dumb.
+  const all = sessionsUnder(pid).filter((leader) => environmentOf(leader).TERM !== 'dumb');
   if (all.length === 0) return undefined;
   // One process may show many windows. Some tell each shell which is its own.
   const own = all.filter((leader) => environmentOf(leader).WINDOWID === String(hwnd));
@@ -53,12 +54,12 @@ async function commandStarted(terminal: number, leaders: number[]): Promise<void
 }
 
 /** The processes that `pid` has started on terminals of their own, itself or through a helper of the same program. */
-function sessionsUnder(pid: number): number[] {
+function sessionsUnder(pid: number, throughHelpers = true): number[] {
   const [tty, name] = [statusOf(pid)?.tty, executableName(pid)];
   return childrenOf(pid).flatMap((child) => {
     const status = statusOf(child);
     if (status?.session === child && status.tty !== 0 && status.tty !== tty) return [child];
-    return [name, `${name}-agent`].includes(executableName(child)) ? sessionsUnder(child) : [];
+    return throughHelpers && [name, `${name}-agent`].includes(executableName(child)) ? sessionsUnder(child, false) : [];
   });
 }
 
@@ -83,7 +84,7 @@ async function inputOf(leader: number, followMultiplexer: boolean): Promise<Term
   const names = foreground.map(commandName);
   const server = followMultiplexer && names.map((name) => multiplexers.get(name)).find(Boolean);
   const relays = server ? allPids().filter((pid) => commandName(pid) === server) : foreground;
-  const inner = [...new Set(relays.flatMap(sessionsUnder))];
+  const inner = [...new Set(relays.flatMap((relay) => sessionsUnder(relay)))];
   if (inner.length > 0) {
     const input = combined(await Promise.all(inner.map((each) => inputOf(each, followMultiplexer && !server))));
     return server && input === 'password' ? 'perhaps-password' : input;
