@@ -46,6 +46,11 @@ export async function omissionIn(
   if (kind && (await mayBeScrolled(placed))) return { kind, ...where };
   const gap = placed.object.toolkit.mayLackChildren?.(placed) && largestGap(branch);
   if (gap) return { kind: 'area', ...where, rect: gap };
+  const rows = placed.object.toolkit.missingRows?.(
+    placed,
+    children.map((child) => child.placed.rect),
+  );
+  if (rows) return { kind: 'area', ...where, rect: rows };
   if (children.length === 0) return (await isOpaque(placed)) ? { kind: 'area', ...where } : undefined;
   return placed.scope.web && offscreen && (await isWindowedList(branch)) ? { kind: 'rows', ...where } : undefined;
 }

@@ -7,6 +7,7 @@ import { once } from '../../once.js';
 import { isPopover, misplacesWidgets, paintedExtents } from './bounds.js';
 import { drawsMask, labelText, mayQuoteSecret, plainName } from './names.js';
 import { popoverScope } from './popovers.js';
+import { missingRows } from './rows.js';
 
 const drawn = new WeakMap<Accessible, Promise<boolean>>();
 
@@ -33,6 +34,7 @@ export function gtk4(minor: number): Toolkit {
     /** SHOWING is not set. */
     visibility: (flags) => ({ visible: flags.has('visible'), showing: true }),
     isDrawn,
+    missingRows,
 
     /** These two have no role number, only a role name. */
     async role({ kind, object, parent }) {
