@@ -26,16 +26,20 @@ export class PixelWatch {
     if (this.repaints && (await this.repaints.take()).length === 0) return undefined;
     const before = this.last.pixels;
     this.last = await captureArea(this.call, this.last.rect);
-    const change = difference(before, this.last.pixels);
-    const scale = before.width / this.last.rect.w;
-    // Four pixels is a caret on a desktop whose programs scale themselves by two.
-    const caret = change && change.w <= 4 * scale && change.h <= 80 * scale && change.h >= 3 * change.w;
-    return caret ? undefined : change;
+    return changeBetween(before, this.last.pixels, before.width / this.last.rect.w);
   }
 
   close(): void {
     this.repaints?.close();
   }
+}
+
+/** The bounds of what differs, unless that is only a caret. `scale` is the pictures' pixels to one of the desktop. */
+export function changeBetween(before: Pixels, after: Pixels, scale: number): Rect | undefined {
+  const change = difference(before, after);
+  // Four pixels is a caret on a desktop whose programs scale themselves by two.
+  const caret = change && change.w <= 4 * scale && change.h <= 80 * scale && change.h >= 3 * change.w;
+  return caret ? undefined : change;
 }
 
 function difference(a: Pixels, b: Pixels): Rect | undefined {

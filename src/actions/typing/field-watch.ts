@@ -4,9 +4,13 @@ import { Lazy } from '../../base/lazy.js';
 import { timeLimits } from '../../base/time-limits.js';
 import { poll, sleep } from '../../base/wait.js';
 import type { TextRange, UiNode } from '../../desktop/elements.js';
+import { grow } from '../../desktop/geometry.js';
+import type { Pixels } from '../../desktop/screens.js';
 import { isPassword, type Focus } from '../../safety/passwords.js';
 import type { DesktopCall } from '../call.js';
-import { lineageOf } from '../elements/control.js';
+import { captureArea } from '../capture/views.js';
+import { lineageOf, visiblePart } from '../elements/control.js';
+import { changeBetween } from '../observe/pixel-watch.js';
 
 export interface FieldState {
   text: string;
@@ -53,6 +57,22 @@ export class FieldWatch {
   async changes(before: FieldState, timeoutMs: number): Promise<boolean> {
     const changed = async (): Promise<boolean> => !isDeepStrictEqual(await this.state(), before);
     return (await poll(changed, { timeoutMs, intervalMs: 4, signal: this.call.signal })) ?? false;
+  }
+
+  /** What it returns says whether a paste has arrived since. `undefined` for a field that does not tell its caret. */
+  async watchForPaste(): Promise<(() => Promise<boolean>) | undefined> {
+    // Without its border, whose focus ring may still be fading in.
+    const inside = grow(visiblePart(this.node), -3);
+    const picture = async (): Promise<Pixels | undefined> =>
+      (await captureArea(this.call, inside).catch(ignoring('invalid_argument', 'unsupported')))?.pixels;
+    const [before, drawn] = await Promise.all([this.state(), picture()]);
+    if (!before?.selection) return undefined;
+    return async () => {
+      if (await this.changes(before, timeLimits.paste)) return true;
+      // An editor may draw text that it does not report, and typing it again would double it.
+      const now = await picture();
+      return !drawn || !now || changeBetween(drawn, now, now.width / inside.w) !== undefined;
+    };
   }
 
   /**

@@ -181,11 +181,9 @@ class TextSender {
 
   private async paste(text: string, focus: Focus): ReturnType<Keyboard['paste']> {
     const chord = parseChord(typeof focus === 'object' && focus.role === 'terminal' ? 'ctrl+shift+v' : 'ctrl+v');
-    const field = FieldWatch.of(this.call, focus);
-    const before = await field?.state();
+    const watch = await FieldWatch.of(this.call, focus)?.watchForPaste();
     // A browser also fetches the clipboard unasked. Handed back then, it would paste the user's own content.
-    const arrival = async (): Promise<boolean> =>
-      !field || !before?.selection || field.changes(before, timeLimits.paste);
+    const arrival = watch ?? (async (): Promise<boolean> => true);
     const result = await this.keyboard.paste(text, chord, arrival);
     if (result === 'ignored') this.warnings.add(pasteIgnored);
     return result;
