@@ -211,7 +211,7 @@ describe.each(routes)('%s', (route) => {
     await tryEach(
       'Notes',
       spread,
-      marked ? keepsWindow : (use) => use.pastes,
+      (use) => use.pastes || use.calls[0][0] === 'type_text' || (repeats(2) > 1 && keepsWindow(use)),
       () => other.tell('copy', canary, marked),
       async (use, { error, text }) => {
         if (use.pastes) expect.soft(error?.code, `${nameOf(use)}: ${text}`).toBe('app_denied');
