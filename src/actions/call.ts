@@ -1,12 +1,15 @@
 import type { Lazy } from '../base/lazy.js';
-import type { Size } from '../desktop/geometry.js';
+import type { UiNode } from '../desktop/elements.js';
+import type { Point, Rect, Size } from '../desktop/geometry.js';
 import type { History } from '../history/history.js';
 import type { ShotEncoder } from '../image/shot-encoder.js';
+import type { Match } from '../ocr/lines.js';
 import type { OcrWorker } from '../ocr/worker.js';
 import type { Caller } from '../safety/caller.js';
 import type { Eyes } from '../safety/eyes.js';
-import type { Hands } from '../safety/hands.js';
+import type { Aim, Hands } from '../safety/hands.js';
 import type { PresenceState } from '../safety/presence.js';
+import type { SeenWindow } from '../safety/seen-window.js';
 import type { MarkedShot } from './capture/mark.js';
 import type { ElementIds } from './elements/ids.js';
 
@@ -45,6 +48,24 @@ export interface DesktopCall extends Call {
   desktopName: string;
   /** Whether the gate would let an action through right now. */
   presence(): Promise<PresenceState>;
+  onlookers: Onlooker[];
+}
+
+/** What an action is aimed at: a `Target`, or just a window. Without `where`, it is the active window. */
+export interface Subject {
+  readonly where?: SeenWindow | Point;
+  readonly node?: UiNode;
+  readonly match?: Match;
+}
+
+/** Follows a call, to keep a record of it. It never throws. */
+export interface Onlooker {
+  /** The call has found its desktop. */
+  entered?(call: DesktopCall): void;
+  /** Just before the action. `observed` is false where the caller has asked for speed. */
+  acting?(call: DesktopCall, subject: Subject, observed: boolean): Promise<void>;
+  /** Just before each press. `text` is the place of a text that was found in pixels. */
+  aimed?(call: DesktopCall, aim: Aim, text?: Rect): Promise<void>;
 }
 
 /** What a tool of level `control` gets, once the gate has let it in. */

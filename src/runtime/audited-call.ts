@@ -11,6 +11,8 @@ export class AuditedCall {
   args: Record<string, unknown> | undefined;
   /** Set for any desktop but the user's. */
   desktop: string | undefined;
+  /** With `--trace`, a JPEG. */
+  picture: Buffer | undefined;
   private readonly start = performance.now();
 
   constructor(
@@ -29,11 +31,29 @@ export class AuditedCall {
     try {
       const logged = args && (tool.audited?.(args as never) ?? args);
       const named = target && ('role' in target ? describeNode(target) : `text ${quote(target.text)}`);
-      const entry = { tool: tool.name, args: logged, result, app, target: named, desktop, ms };
+      const entry = {
+        tool: tool.name,
+        args: logged,
+        result,
+        app,
+        target: named,
+        desktop,
+        ms,
+        picture: this.storePicture(),
+      };
       this.log.append(entry, { quoteText: tool.input.text?.spec.quotable });
       return undefined;
     } catch (thrown) {
       return `This call is missing from the audit log: ${GlasshandError.from(thrown).message}`;
+    }
+  }
+
+  /** The line matters more than its picture, and needs far less room. */
+  private storePicture(): string | undefined {
+    try {
+      return this.picture && this.log.pictures.add(this.picture);
+    } catch {
+      return undefined;
     }
   }
 }

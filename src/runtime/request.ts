@@ -1,7 +1,8 @@
 // The one way through: read the arguments, pass the gate, find the desktop, run the tool, log it.
 import type { Call, ControlCall, DesktopCall } from '../actions/call.js';
 import type { Outcome } from '../actions/observe/outcome.js';
-import { GlasshandError } from '../base/errors.js';
+import { ActionTrace } from '../actions/trace/action-trace.js';
+import { GlasshandError, hasCode } from '../base/errors.js';
 import type { Caller } from '../safety/caller.js';
 import type { DesktopSession } from '../safety/desktop-session.js';
 import { createEyes } from '../safety/eyes.js';
@@ -22,6 +23,7 @@ export class Request {
   private readonly args: Record<string, unknown>;
   private readonly gate: Gate;
   private readonly audit: AuditedCall;
+  private readonly trace: ActionTrace | undefined;
   /** The desktop that the call has used. */
   private session: DesktopSession | undefined;
 
@@ -35,6 +37,7 @@ export class Request {
     this.tool = findTool(caller.settings.tools, name);
     this.gate = new Gate(caller);
     this.audit = new AuditedCall(services.audit, this.tool);
+    if (caller.settings.trace && this.tool.level === 'control') this.trace = new ActionTrace(services.typedText);
     try {
       checkSize(rawArgs);
       this.args = this.audit.args = this.tool.arguments.spec.read(rawArgs ?? {}, '');
@@ -55,9 +58,13 @@ export class Request {
     try {
       value = await this.withIndexing(() => this.pass(bound));
     } catch (thrown) {
+      // Whoever has stopped the call is waiting for it to end, or is at work on the screen.
+      const stopped = this.stop.signal.aborted || hasCode(thrown, 'user_active', 'sensitive_focus');
+      if (!stopped) this.audit.picture = await this.trace?.picture(true);
       this.audit.finish(GlasshandError.from(thrown).code, this.gate.actedOn);
       throw this.tool.on === 'background' ? hintedForBackground(thrown, this.audit.desktop) : thrown;
     }
+    this.audit.picture = await this.trace?.picture(false);
     const warning = this.audit.finish('ok', { ...this.gate.actedOn, target: value.target });
     return {
       ...value,
@@ -99,6 +106,9 @@ export class Request {
     if (tool.on === 'background') call.bound = await backgroundFor(services.desktops, call, tool, args);
     const session = await this.open(call, await rememberedDesktop(call, tool, args));
     const there = this.onDesktop(call, session);
+    if (this.trace && typeof args.text === 'string' && !tool.input.text?.spec.quotable)
+      services.typedText.add(args.text);
+    for (const onlooker of there.onlookers) onlooker.entered?.(there);
     const namesTarget = ['hwnd', 'title', 'id', 'mark', 'x'].some((name) => args[name] !== undefined);
     const onActiveWindow = ('hwnd' in tool.input || 'id' in tool.input) && !namesTarget;
     return windowOrigins.tracking(session, args, () =>
@@ -120,6 +130,7 @@ export class Request {
       eyes: createEyes(session.desktop, call.settings),
       desktopName: session.name,
       presence: () => presenceState(session, call.settings, this.gate),
+      onlookers: this.trace ? [this.trace] : [],
     };
   }
 }

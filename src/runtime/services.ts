@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ToolServices } from '../actions/call.js';
 import { ElementIds } from '../actions/elements/ids.js';
 import { Indexer } from '../actions/reading/indexer.js';
+import { TypedText } from '../actions/trace/typed-text.js';
 import { Desktops } from '../background/desktops.js';
 import { WindowOrigins } from '../background/window-origins.js';
 import type { Folders } from '../base/folders.js';
@@ -28,6 +29,7 @@ export class Services {
   readonly ocrWorker = new Lazy(async () => new (await import('../ocr/worker.js')).OcrWorker());
   readonly indexer;
   readonly audit;
+  readonly typedText = new TypedText();
   private readonly guardian = new Guardian();
   private readonly shared: Omit<ToolServices, 'lastMarked'>;
   private readonly clients = new RecentMap<string | undefined, ClientState>(mostClients);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ErrorCode } from '../base/errors.js';
 import { privateFolder } from '../base/folders.js';
 import { shorten } from '../base/text.js';
+import { TracePictures } from './trace.js';
 
 export interface AuditEntry {
   /** ISO 8601. */
@@ -19,7 +20,15 @@ export interface AuditEntry {
   target?: string;
   desktop?: string;
   ms: number;
+  /** With `--trace`: the name of its picture among the `TracePictures`. */
+  picture?: string;
 }
+
+/** The results with which the gate, and not the program, has stopped a call. */
+// prettier-ignore
+export const refusals: readonly string[] = [
+  'mode_forbids', 'not_armed', 'sensitive_focus', 'user_active', 'app_denied', 'focus_changed', 'unsafe_dialog',
+] satisfies ErrorCode[];
 
 /** The log is this file and the one before it, so it never holds much more than twice this. */
 const fileBytes = 2_000_000;
@@ -27,10 +36,12 @@ const fileBytes = 2_000_000;
 /** Every call that would change something, refused or not: one JSON object a line. */
 export class AuditLog {
   readonly file: string;
+  readonly pictures: TracePictures;
   private readonly older: string;
 
   constructor(private readonly stateFolder: string) {
     this.file = join(stateFolder, 'audit.jsonl');
+    this.pictures = new TracePictures(stateFolder);
     this.older = join(stateFolder, 'audit.1.jsonl');
   }
 

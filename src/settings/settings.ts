@@ -28,6 +28,7 @@ export interface Settings {
   allowApp: string[];
   denyApp: string[];
   allowClient: boolean;
+  trace: boolean;
   http: number | undefined;
   folders: Folders;
 }
@@ -117,6 +118,11 @@ export const definitions: { [Name in SettingName]: Definition<Settings[Name]> } 
   allowApp: { takes: 'NAME', repeatable: true, read: names, about: 'Control and launch only these programs.' },
   denyApp: { takes: 'NAME', repeatable: true, read: names, about: 'Never read, control or launch these programs.' },
   allowClient: { read: onOff, fallback: 'off', about: 'Let input reach the program that started the server.' },
+  trace: {
+    read: onOff,
+    fallback: 'off',
+    about: 'Keep a small picture of each action, for the control page and reports.',
+  },
   http: { takes: 'PORT', read: integer(0, 65_535), about: 'Serve Streamable HTTP at /mcp on loopback, not stdio.' },
 };
 

@@ -4,13 +4,12 @@ import { sleep } from '../../base/wait.js';
 import { contains } from '../../desktop/geometry.js';
 import type { Match } from '../../ocr/lines.js';
 import type { Delivery } from '../../safety/hands.js';
-import type { DesktopCall } from '../call.js';
+import type { DesktopCall, Subject } from '../call.js';
 import { picture, type Pictured } from '../capture/picture.js';
 import { storeShot, type Capture } from '../capture/shots.js';
 import { captureArea } from '../capture/views.js';
 import { publishOne } from '../elements/control.js';
 import type { Element } from '../elements/ids.js';
-import type { Target } from '../targets/target.js';
 import { ChangeWatch, type Changes } from './changes.js';
 
 export const observeLevels = ['none', 'changes', 'screenshot'] as const;
@@ -32,9 +31,6 @@ export interface Outcome extends Delivery, Pictured {
 
 const lookMs = 10;
 
-/** What an action is aimed at: a `Target`, or just a window. Without `where`, it is the active window. */
-export type Subject = Partial<Pick<Target, 'where' | 'node' | 'match'>>;
-
 type Done = Delivery & Partial<Pick<Outcome, 'effect' | 'target' | 'warnings'>>;
 
 export async function shownTarget(call: DesktopCall, { node, match }: Subject): Promise<Outcome['target']> {
@@ -49,6 +45,7 @@ export async function observing<Result extends Done>(
   act: () => Promise<Result>,
 ): Promise<Omit<Result, 'effect'> & Outcome> {
   const { where } = subject;
+  for (const onlooker of call.onlookers) await onlooker.acting?.(call, subject, observe !== 'none');
   const action = async (): Promise<Result> => {
     const done = await act();
     return { target: await shownTarget(call, subject), ...done };

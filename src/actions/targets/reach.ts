@@ -6,7 +6,11 @@ import type { Target, TargetAim } from './target.js';
 
 /** Aims at the target and runs `act`, from the start again whenever an obstacle may pass. */
 export function reach<T>(call: ControlCall, target: Target, act: (aim: TargetAim) => Promise<T>): Promise<T> {
-  return retrying(call, target.limit, async () => act(await target.aim(call)));
+  return retrying(call, target.limit, async () => {
+    const aim = await target.aim(call);
+    for (const onlooker of call.onlookers) await onlooker.aimed?.(call, aim, target.match?.rect);
+    return act(aim);
+  });
 }
 
 /** Clicks the target, and never anything else. */

@@ -1,6 +1,6 @@
 import { GlasshandError } from '../../base/errors.js';
 import { quote, shorten } from '../../base/text.js';
-import { isListed } from '../../desktop/windows.js';
+import { familyOf, isListed } from '../../desktop/windows.js';
 import { describeWindow, shownWindow, type SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 
@@ -64,4 +64,11 @@ export async function namedWindow(call: DesktopCall, query: WindowQuery): Promis
 /** The window as it is now, or `undefined` once it has closed. */
 export async function windowNow(call: DesktopCall, hwnd: number): Promise<SeenWindow | undefined> {
   return (await call.eyes.windows.list()).find((window) => window.hwnd === hwnd);
+}
+
+/** The window or dialog that a pop-up belongs to. One that is listed is its own. */
+export function listedOwner(window: SeenWindow, all: readonly SeenWindow[]): SeenWindow | undefined {
+  if (isListed(window)) return window;
+  const owners = all.filter((each) => isListed(each) && familyOf(each, all).some(({ hwnd }) => hwnd === window.hwnd));
+  return owners.find(({ hwnd }) => hwnd === window.owner) ?? owners.find(({ active }) => active) ?? owners[0];
 }
