@@ -41,7 +41,7 @@ describe('Swing', () => {
 
   test('a menu item is where its label is drawn', async () => {
     await agent.call('click_text', { title, text: 'Reports', role: 'menuitem' });
-    const { rect } = await find(title, 'Monthly');
+    const { rect } = await find(title, 'Monthly', 'menuitemcheckbox');
     expect((await agent.call('find_ocr_text', { text: 'Monthly', ...rect })).matches).toHaveLength(1);
     await agent.call('select_menu_item', { title, path: ['Older', 'Last year'] });
     await expect.poll(() => printed).toEqual(['Last year']);

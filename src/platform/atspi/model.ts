@@ -208,6 +208,8 @@ export interface Toolkit extends Transport {
   isDrawn?(object: Accessible, parent?: DescribedNode): Answer<boolean>;
 
   // Role, name and states
+  /** The AT-SPI role that it should have reported. */
+  kind?(object: Accessible, reported: Kind): Kind | Promise<Kind>;
   role?(placed: PlacedNode): Answer<Role>;
   name?(object: Accessible, reported: string): Promise<string>;
   nameAndValue?(placed: PlacedNode, role: Role): Answer<NameAndValue>;

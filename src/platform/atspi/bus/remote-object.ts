@@ -72,7 +72,9 @@ class RemoteObject implements Accessible {
   }
 
   kind(): Promise<Kind> {
-    return (this.known.kind ??= this.ask<number>('Accessible', 'GetRole').then((number = -1) => kindOf(number)));
+    return (this.known.kind ??= this.ask<number>('Accessible', 'GetRole').then(
+      (number = -1) => this.toolkit.kind?.(this, kindOf(number)) ?? kindOf(number),
+    ));
   }
 
   flags(): Promise<Flags> {

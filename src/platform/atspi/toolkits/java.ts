@@ -36,6 +36,14 @@ export const java: Toolkit = {
 
   isRectUncertain: () => true,
 
+  /** A menu's check and radio items have the roles of the buttons. */
+  async kind(object, reported) {
+    if (reported !== 'checkBox' && reported !== 'radioButton') return reported;
+    const around = await (await object.parent())?.kind();
+    if (around !== 'menu' && around !== 'popupMenu') return reported;
+    return reported === 'checkBox' ? 'checkMenuItem' : 'radioMenuItem';
+  },
+
   /** A table's cell and a list's item have the role of what draws them. */
   async role(placed) {
     const { kind, parent, object, scope } = placed;
