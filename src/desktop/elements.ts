@@ -73,6 +73,8 @@ export interface ReadOptions {
   offscreen: boolean;
   /** Leave out the rows and cells of the window's own lists and tables, which are most of the cost. Pop-ups are read whole. */
   skipRows?: boolean;
+  /** Only an open menu is wanted. Once that is found, the rest of the window may be left out. */
+  forMenu?: boolean;
 }
 
 export interface UiTree {

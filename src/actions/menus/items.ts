@@ -2,7 +2,7 @@ import { GlasshandError, ignoring } from '../../base/errors.js';
 import { quote } from '../../base/text.js';
 import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
-import type { Ref, UiNode, UiTree } from '../../desktop/elements.js';
+import type { ReadOptions, Ref, UiNode, UiTree } from '../../desktop/elements.js';
 import { plainLabel } from '../../desktop/labels.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
@@ -19,6 +19,8 @@ import { paintedItem, paintedTitle } from './painted.js';
 export class Menus {
   /** The nodes that were there before the last menu opened. */
   private known = new Set<Ref>();
+  /** The last menu draws items that it does not expose. */
+  private lacksItems = false;
 
   constructor(
     private readonly call: ControlCall,
@@ -66,7 +68,8 @@ export class Menus {
     const items = parent.node ? await this.openedItems(name, opened) : [];
     for (const { ref } of items) this.known.add(ref);
     const where = `The menu ${quote(parent.node?.name ?? parent.label ?? '')} has`;
-    if (items.length > 0) return nodeTarget(call, named(items, name, where));
+    if (items.some(isNamed(name)) || (items.length > 0 && !this.lacksItems))
+      return nodeTarget(call, named(items, name, where));
 
     return retryUntilFound(call, timeLimits.firstMenuItem, async () => {
       const popups = await opened();
@@ -80,7 +83,9 @@ export class Menus {
     const { signal } = this.call;
     let items: UiNode[] = [];
     const look = async (offscreen: boolean): Promise<UiNode[]> => {
-      const fresh = (await this.read(offscreen)).nodes.filter(({ ref }) => !this.known.has(ref));
+      const { nodes, omitted = [] } = await this.read({ offscreen, forMenu: true });
+      const fresh = nodes.filter(({ ref }) => !this.known.has(ref));
+      this.lacksItems = omitted.some(({ kind, hwnd }) => kind === 'area' && hwnd !== this.window.hwnd);
       // A popover is built from buttons.
       const isItem = (node: UiNode): boolean =>
         isMenuItem(node) || (inView(node) && ['button', 'checkbox', 'radio'].includes(node.role));
@@ -99,8 +104,8 @@ export class Menus {
     return items;
   }
 
-  private async read(offscreen = false): Promise<UiTree> {
-    const reading = this.call.eyes.elements.read(this.window, { offscreen, skipRows: true });
+  private async read(options: Partial<ReadOptions> = {}): Promise<UiTree> {
+    const reading = this.call.eyes.elements.read(this.window, { ...options, skipRows: true });
     return (await reading.catch(ignoring('unsupported', 'unavailable'))) ?? { nodes: [] };
   }
 }

@@ -29,7 +29,7 @@ export async function newContent(call: DesktopCall, before: SeenWindow[], now: S
   if (!window || !host) return { nodes: [], cut: false };
 
   const read = async (): Promise<UiNode[] | undefined> => {
-    const tree = await call.eyes.elements.read(host, { skipRows: !dialog });
+    const tree = await call.eyes.elements.read(host, { skipRows: !dialog, forMenu: !dialog });
     const own = visibleControls(inTreeOrder(tree.nodes.filter(({ hwnd }) => hwnd === window.hwnd)));
     const nodes = own.filter(({ role }) => role !== 'dialog' && role !== 'img' && role !== 'tooltip');
     return nodes.length > 0 || tree.note ? nodes : undefined;

@@ -69,6 +69,9 @@ export function qt(): Toolkit {
 
     choice: (combobox) => combobox.name(),
 
+    /** An action's item dies with the first menu that showed it, so a menu that is built anew lacks it. */
+    mayLackChildren: ({ kind }) => kind === 'popupMenu',
+
     offsets: utf16Offsets,
 
     /** Its replies are empty. */

@@ -45,7 +45,7 @@ export async function omissionIn(
   const kind = placed.role === 'terminal' ? 'text' : placed.object.toolkit.exposesOnlyView?.(placed);
   if (kind && (await mayBeScrolled(placed))) return { kind, ...where };
   const gap = placed.object.toolkit.mayLackChildren?.(placed) && largestGap(branch);
-  if (gap) return { kind: 'area', ...where, rect: gap };
+  if (gap) return { kind: 'area', ...where, ...(placed.role !== 'menu' && { rect: gap }) };
   const rows = placed.object.toolkit.missingRows?.(
     placed,
     children.map((child) => child.placed.rect),

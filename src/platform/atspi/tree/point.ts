@@ -3,7 +3,7 @@ import { contains, isEmpty, type Point } from '../../../desktop/geometry.js';
 import { unplace } from '../layout/placement.js';
 import type { Accessible, DescribedNode, PlacedNode } from '../model.js';
 import { locate } from './locate.js';
-import { flatten, walk } from './walk.js';
+import { flatten, mayHoldMenuBar, walk, type WalkOptions } from './walk.js';
 
 /** Their children lie outside them. */
 const opensOutside = new Set(['tab', 'tablist', 'menubar', 'menu', 'menuitem', 'combobox']);
@@ -13,13 +13,11 @@ export async function nodeAt(top: DescribedNode, hwnd: number, point: Point): Pr
   const holds = ({ shown, scope }: DescribedNode): boolean =>
     scope.window.hwnd === hwnd && !!shown && contains(shown, point);
   const inPopup = top.scope.window.hwnd !== hwnd;
-  const into = (placed: DescribedNode): boolean =>
-    inPopup ||
-    (!placed.scope.web &&
-      (holds(placed) || isEmpty(placed.rect) || !!placed.expander || opensOutside.has(placed.role)));
-  const placed = flatten(await walk(top, { offscreen: false, skipRows: inPopup, into })).findLast(
-    (one) => one.node && holds(one),
-  );
+  const leadsThere = (placed: DescribedNode): boolean =>
+    !placed.scope.web && (holds(placed) || isEmpty(placed.rect) || !!placed.expander || opensOutside.has(placed.role));
+  const search = async (into?: WalkOptions['into']): Promise<DescribedNode | undefined> =>
+    flatten(await walk(top, { offscreen: false, skipRows: inPopup, into })).findLast((one) => one.node && holds(one));
+  const placed = inPopup ? ((await search(mayHoldMenuBar)) ?? (await search())) : await search(leadsThere);
   return placed?.kind === 'documentWeb' ? nodeInPage(placed, point) : placed?.node;
 }
 

@@ -5,7 +5,7 @@ import { windowsOf } from '../layout/frames.js';
 import type { Reading } from '../model.js';
 import { topOf } from './locate.js';
 import { mayOmit, omissionIn } from './omissions.js';
-import { walk, type Branch } from './walk.js';
+import { mayHoldMenuBar, walk, type Branch, type WalkOptions } from './walk.js';
 
 const instead = 'screenshot_with_marks and click_ocr_text work without.';
 const notes = {
@@ -21,13 +21,24 @@ export async function readFamily(
   options: ReadOptions,
 ): Promise<UiTree> {
   const reading = newReading();
+  if (options.forMenu) {
+    const tree = await readOnce(reading, host, family, { ...options, into: mayHoldMenuBar });
+    if (hasOpenMenu(tree, family)) return tree;
+  }
   const readAgain = (): Promise<UiTree> => readOnce(newReading(), host, family, options);
   let tree = await readOnce(reading, host, family, options);
   for (const toolkit of reading.toolkits()) tree = (await toolkit.completeRead?.(tree, readAgain)) ?? tree;
   return tree;
 }
 
-async function readOnce(reading: Reading, host: Host, family: TopLevel[], options: ReadOptions): Promise<UiTree> {
+/** A program may tell of a menu's items before its pop-up is listed. */
+function hasOpenMenu({ nodes }: UiTree, family: TopLevel[]): boolean {
+  const popups = family.filter(({ kind }) => kind === 'popup');
+  if (popups.length > 0) return popups.every(({ hwnd }) => nodes.some((node) => node.hwnd === hwnd));
+  return nodes.some(({ role, states }) => role === 'menuitem' && states.includes('expanded'));
+}
+
+async function readOnce(reading: Reading, host: Host, family: TopLevel[], options: WalkOptions): Promise<UiTree> {
   const pids = [...new Set(family.map(({ pid }) => pid))];
   // A pop-up can be both a frame and a part of its owner's tree. The owner's account says more, so it comes first.
   const hwnds = family.map(({ hwnd }) => hwnd).reverse();

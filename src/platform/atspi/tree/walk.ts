@@ -48,6 +48,11 @@ export async function walk(placed: DescribedNode, options: WalkOptions, depth = 
   return { placed, children, unread };
 }
 
+/** For `into`, in a first search for an open menu. Most hang in the menu bar, and most of a window's objects elsewhere. */
+export function mayHoldMenuBar({ role, scope }: DescribedNode): boolean {
+  return scope.window.kind === 'popup' || (role !== 'toolbar' && role !== 'document' && role !== 'status');
+}
+
 /** In document order, parents first. */
 export function flatten(branch: Branch, into: DescribedNode[] = []): DescribedNode[] {
   into.push(branch.placed);
