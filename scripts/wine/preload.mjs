@@ -55,7 +55,7 @@ Server.prototype.close = function (...args) {
 };
 
 // While a mouse hook is set, Wine's SendInput leaves the X pointer behind, and GetCursorPos soon goes back to that.
-if (workerData?.role === 'desk') {
+if (workerData?.role === 'main') {
   const { default: koffi } = await import('koffi');
   const { load } = koffi;
   const user32 = load('user32.dll');
