@@ -1,5 +1,5 @@
 // Takes the place of the MCP SDK's Node shims in the bundle. Theirs bring in Ajv, a third of all that loads at start,
-// to check the answers to elicitations. glasshand sends none.
+// to check the answers to elicitations. glasshand reads its one answer itself.
 export const { process } = globalThis;
 
 export class DefaultJsonSchemaValidator {

@@ -5,13 +5,19 @@ import type { History } from '../history/history.js';
 import type { ShotEncoder } from '../image/shot-encoder.js';
 import type { Match } from '../ocr/lines.js';
 import type { OcrWorker } from '../ocr/worker.js';
-import type { Caller } from '../safety/caller.js';
+import type { Answer, Caller } from '../safety/caller.js';
 import type { Eyes } from '../safety/eyes.js';
 import type { Aim, Hands } from '../safety/hands.js';
 import type { PresenceState } from '../safety/presence.js';
 import type { SeenWindow } from '../safety/seen-window.js';
 import type { MarkedShot } from './capture/mark.js';
 import type { ElementIds } from './elements/ids.js';
+
+export interface RequestState {
+  answer: Answer | 'pending';
+  /** The ways by which the request has been put before the owner. */
+  reached: ('client' | 'notification' | 'page')[];
+}
 
 /** The parts of the server that a tool may use. None of them leads to a desktop's ports. */
 export interface ToolServices {
@@ -23,9 +29,15 @@ export interface ToolServices {
   readonly lastMarked: Map<string, MarkedShot>;
   /** Background desktops, by name. A name may be left out while only one runs. */
   readonly backgrounds: {
-    start(size: Size): Promise<string>;
+    start(size: Size, profile: string | undefined): Promise<string>;
     stop(name: string | undefined): Promise<string>;
     find(name: string | undefined): string;
+  };
+  /** A tool can ask the owner and wait, but has no means to answer. */
+  readonly owner: {
+    /** Gives the request's id. Without `desktop`, it is about the main one. */
+    ask(message: string, desktop: string | undefined, caller: Caller): Promise<string>;
+    wait(request: string, timeoutMs: number, call: Caller & { signal: AbortSignal }): Promise<RequestState>;
   };
 }
 

@@ -2,13 +2,24 @@ import { randomBytes } from 'node:crypto';
 import { GlasshandError } from '../base/errors.js';
 import type { Guardian } from '../base/guardian.js';
 import { Lazy } from '../base/lazy.js';
+import type { Release } from '../base/lock.js';
 import { quote, shorten } from '../base/text.js';
 import { defaultSize, type Platform } from '../desktop/desktop.js';
 import type { Size } from '../desktop/geometry.js';
 import { DesktopSession } from '../safety/desktop-session.js';
 import type { Settings } from '../settings/settings.js';
+import { claimProfile } from './profiles.js';
 
 const mostBackgrounds = 8;
+
+/** A background desktop, or the virtual one. */
+export interface PrivateDesktop {
+  session: DesktopSession;
+  name: string;
+  size: Size;
+  profile?: string;
+  startedAt: string;
+}
 
 /** The desktops that one server has open. Each opens on first use, and anew after its connection was lost. */
 export class Desktops {
@@ -23,13 +34,27 @@ export class Desktops {
   );
   private readonly backgrounds = new Map<string, DesktopSession>();
   private readonly starting = new Set<Promise<unknown>>();
+  private readonly running = new Map<DesktopSession, PrivateDesktop & { release?: Release }>();
+  private readonly stopping = new Set<Promise<unknown>>();
   private lastHost: DesktopSession | undefined;
   private lastVirtual: DesktopSession | undefined;
 
+  /** `changed` is called when a private desktop has started or stopped. */
   constructor(
     private readonly platform: Lazy<Platform>,
     private readonly guardian: Guardian,
+    private readonly dataFolder: string,
+    private readonly changed: () => Promise<void>,
   ) {}
+
+  get private(): PrivateDesktop[] {
+    return [...this.running.values()];
+  }
+
+  /** The user's desktop, if a call has opened it. */
+  get openedHost(): DesktopSession | undefined {
+    return this.hostSession.peek();
+  }
 
   /** The user's desktop, if there is one. */
   host(): Promise<DesktopSession | undefined> {
@@ -94,13 +119,13 @@ export class Desktops {
     return this.backgrounds.size + this.starting.size;
   }
 
-  async start(size: Size): Promise<string> {
+  async start(size: Size, profile?: string): Promise<string> {
     if (this.backgroundCount >= mostBackgrounds) {
       throw new GlasshandError('too_large', `At most ${mostBackgrounds} background desktops run at once`, {
         hint: 'Call background_stop on one that you no longer need.',
       });
     }
-    const starting = this.openPrivate('background', 'bg', size);
+    const starting = this.openPrivate('background', 'bg', size, profile);
     this.starting.add(starting);
     try {
       const session = await starting;
@@ -113,8 +138,9 @@ export class Desktops {
 
   async stop(name: string | undefined): Promise<string> {
     const session = this.backgrounds.get(this.backgroundName(name))!;
+    session.takeOver.check();
     this.backgrounds.delete(session.name);
-    await session.desktop.close();
+    await this.closeSession(session);
     return session.name;
   }
 
@@ -122,7 +148,10 @@ export class Desktops {
     await Promise.allSettled(this.starting);
     const sessions = [await this.hostSession.take(), await this.virtualSession.take(), ...this.backgrounds.values()];
     this.backgrounds.clear();
-    await Promise.allSettled(sessions.map(async (session) => session?.desktop.close()));
+    await Promise.allSettled([
+      ...this.stopping,
+      ...sessions.map(async (session) => session && this.closeSession(session)),
+    ]);
   }
 
   private async openHost(): Promise<DesktopSession | undefined> {
@@ -132,12 +161,36 @@ export class Desktops {
   }
 
   private async openVirtual(): Promise<DesktopSession> {
-    await this.lastVirtual?.desktop.close().catch(() => undefined);
+    if (this.lastVirtual) await this.closeSession(this.lastVirtual).catch(() => undefined);
     return (this.lastVirtual = await this.openPrivate('virtual', 'virtual', defaultSize));
   }
 
-  private async openPrivate(kind: 'virtual' | 'background', prefix: string, size: Size): Promise<DesktopSession> {
-    const desktop = await (await this.platform.get()).startPrivate(size);
-    return DesktopSession.open(desktop, this.guardian, kind, `${prefix}-${randomBytes(4).toString('hex')}`);
+  private async openPrivate(
+    kind: 'virtual' | 'background',
+    prefix: string,
+    size: Size,
+    profile?: string,
+  ): Promise<DesktopSession> {
+    const name = `${prefix}-${randomBytes(4).toString('hex')}`;
+    const { folder, release } = profile === undefined ? {} : await claimProfile(this.dataFolder, profile);
+    try {
+      const desktop = await (await this.platform.get()).startPrivate(size, folder);
+      const session = await DesktopSession.open(desktop, this.guardian, kind, name);
+      this.running.set(session, { session, name, size, profile, startedAt: new Date().toISOString(), release });
+      await this.changed();
+      return session;
+    } catch (thrown) {
+      release?.();
+      throw thrown;
+    }
+  }
+
+  /** A profile is free once its programs have ended. */
+  private async closeSession(session: DesktopSession): Promise<void> {
+    const release = this.running.get(session)?.release;
+    this.running.delete(session);
+    const closing = Promise.all([this.changed(), session.desktop.close().finally(release)]);
+    this.stopping.add(closing);
+    await closing.finally(() => this.stopping.delete(closing));
   }
 }

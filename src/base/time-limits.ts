@@ -73,6 +73,11 @@ export const timeLimits = {
   /** A context menu may still be on its way to the screen. */
   contextMenu: 1000,
 
+  // The owner and their profiles
+  notification: 1500,
+  /** For the programs of a desktop with a profile to write it out and end. */
+  savingProfile: 8000,
+
   // Observing an action's effect
   /** For an answer that the action can do without, from a program that may be busy or frozen. */
   bestEffort: 500,

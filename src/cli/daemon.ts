@@ -27,7 +27,8 @@ export function serveDaemon(): void {
     }),
     idleMs: Number(process.env.GLASSHAND_SHELL_IDLE_MS) || idleMs,
     needed() {
-      const needed = !!services?.desktops.backgroundCount && performance.now() - lastCall < backgroundIdleMs;
+      const inUse = !!services?.desktops.backgroundCount && performance.now() - lastCall < backgroundIdleMs;
+      const needed = inUse || !!services?.owner.engaged;
       if (needed) reconsider();
       return needed;
     },

@@ -2,6 +2,7 @@ import type { Clipboard, Pins } from './clipboard.js';
 import type { Elements } from './elements.js';
 import type { Size } from './geometry.js';
 import type { Input, Presence } from './input.js';
+import type { LiveView } from './live-view.js';
 import type { Programs } from './programs.js';
 import type { Screens } from './screens.js';
 import type { Windows } from './windows.js';
@@ -25,6 +26,8 @@ export interface Desktop {
   readonly clipboard: Clipboard;
   readonly pins: Pins;
   readonly programs: Programs;
+  /** Only a private desktop has one. */
+  readonly liveView?: LiveView;
   /** Whether a lock screen or a secure desktop that is no listed window has the input. */
   locked(): Promise<boolean>;
   close(): Promise<void>;
@@ -42,12 +45,24 @@ export interface Finding {
 /** The size of a private desktop, unless another is asked for. */
 export const defaultSize: Size = { width: 1920, height: 1080 };
 
+/** Plain text for the user, which stays on show until the signal aborts. */
+export interface Notification {
+  title: string;
+  body: string;
+  until: AbortSignal;
+}
+
 /** One operating system. */
 export interface Platform {
   /** The user's own desktop. `undefined` where there is none; `unavailable` where one is found but unusable. */
   openHost(): Promise<Desktop | undefined>;
-  /** Starts a desktop of our own, with a key that no other ever had. Its `close` ends all that runs on it. */
-  startPrivate(size: Size): Promise<Desktop>;
+  /**
+   * Starts a desktop of our own, with a key that no other ever had. Its `close` ends all that runs on it.
+   * Its programs keep their settings in the folder `profile`. Without one, those go with the desktop.
+   */
+  startPrivate(size: Size, profile?: string): Promise<Desktop>;
+  /** Throws where it cannot be shown. Without `findDesktop`, only the session that this process was given is tried. */
+  notify(notification: Notification, options: { findDesktop: boolean }): Promise<void>;
   /** What only this system knows to check, such as a missing package. */
   diagnose(): Promise<Finding[]>;
 }

@@ -17,6 +17,9 @@ const words = new Set([
   'id',
   'tool',
   'removed',
+  'request',
+  'answer',
+  'reached',
 ]);
 
 export function render(value: Value): string {

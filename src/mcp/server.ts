@@ -2,6 +2,7 @@ import { CLIENT_INFO_META_KEY, Server, type ServerContext } from '@modelcontextp
 import { GlasshandError } from '../base/errors.js';
 import { version } from '../base/version.js';
 import type { Session } from '../runtime/session.js';
+import { Elicitation } from './elicitation.js';
 import { instructions, listed } from './listing.js';
 import { reply } from './reply.js';
 
@@ -24,7 +25,10 @@ export function createServer(session: Session, shared?: { cancellations: Cancell
     if (context.mcpReq.signal.aborted) stop.abort();
     context.mcpReq.signal.addEventListener('abort', () => stop.abort());
     try {
-      return reply(await session.call(params.name, params.arguments, stop.signal, client), { json, isError: false });
+      const elicitation = new Elicitation(server, context, params.name);
+      const args = await elicitation.resume(params.arguments);
+      const result = await session.call(params.name, args, stop.signal, { client, prompt: elicitation.prompt });
+      return elicitation.question ?? reply(result, { json, isError: false });
     } catch (thrown) {
       const error = GlasshandError.from(thrown);
       if (error.cause instanceof Error) process.stderr.write(`${error.cause.stack}\n`);

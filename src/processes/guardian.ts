@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { hasCode } from '../base/errors.js';
 import { suspendedAfterMs, type GuardianApi } from '../base/guardian.js';
 import { isSuspended } from '../base/process-state.js';
@@ -6,6 +7,7 @@ import { within } from '../base/wait.js';
 
 /** The function for each kind of undo. Its code loads only when it is needed. */
 const undoers: Record<string, () => Promise<(undo: never) => Promise<void> | void>> = {
+  file: async () => (path: string) => rmSync(path, { force: true }),
   'x11-input': async () => (await import('../platform/x11/input/pending-undo.js')).undoInput,
   'input-method': async () => (await import('../platform/linux/input-methods/find.js')).resumeInputMethod,
   'wlroots-input': async () => (await import('../platform/wayland/wlroots/input.js')).releaseHeld,
@@ -15,7 +17,7 @@ const undoers: Record<string, () => Promise<(undo: never) => Promise<void> | voi
 };
 
 /** These belong to the server's whole life, not to one action. */
-const keptWhileSuspended = ['sway-stop-key'];
+const keptWhileSuspended = ['sway-stop-key', 'file'];
 /** Where the system does not tell that the server is suspended, a silence this long does. */
 const longSilenceMs = 5000;
 /** A desktop that has gone refuses a connection at once. A stalled one lets the attempt run into its deadline. */

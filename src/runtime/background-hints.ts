@@ -9,3 +9,9 @@ export function hintedForBackground(thrown: unknown, desktop: string | undefined
   if (!offeredTools(['all']).some(named)) return thrown;
   return thrown.with({ hint: `${thrown.hint} To do that here, use run_steps with desktop ${desktop}.` });
 }
+
+/** Unless it names the desktop, a request is about the user's own, and handing back does not answer it. */
+export function hintedForAsking(thrown: unknown, desktop: string): unknown {
+  if (!(thrown instanceof GlasshandError)) return thrown;
+  return thrown.with({ hint: thrown.hint.replace(/\bask_user\b/, `ask_user (desktop ${desktop})`) });
+}

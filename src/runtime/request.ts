@@ -11,7 +11,7 @@ import { presenceState } from '../safety/presence.js';
 import { findTool } from '../tools/catalog.js';
 import type { Tool } from '../tools/framework/tool.js';
 import { AuditedCall } from './audited-call.js';
-import { hintedForBackground } from './background-hints.js';
+import { hintedForAsking, hintedForBackground } from './background-hints.js';
 import { backgroundFor, rememberedDesktop, sessionFor } from './routing.js';
 import type { Services } from './services.js';
 
@@ -62,7 +62,10 @@ export class Request {
       const stopped = this.stop.signal.aborted || hasCode(thrown, 'user_active', 'sensitive_focus');
       if (!stopped) this.audit.picture = await this.trace?.picture(true);
       this.audit.finish(GlasshandError.from(thrown).code, this.gate.actedOn);
-      throw this.tool.on === 'background' ? hintedForBackground(thrown, this.audit.desktop) : thrown;
+      const hinted = this.session?.kind === 'background' ? hintedForAsking(thrown, this.session.name) : thrown;
+      throw this.tool.on === 'background' ? hintedForBackground(hinted, this.audit.desktop) : hinted;
+    } finally {
+      this.gate.leave();
     }
     this.audit.picture = await this.trace?.picture(false);
     const warning = this.audit.finish('ok', { ...this.gate.actedOn, target: value.target });
@@ -121,13 +124,14 @@ export class Request {
   private async open(call: Call, name: string | undefined): Promise<DesktopSession> {
     this.session = await sessionFor(this.services.desktops, this.gate, call, name);
     if (this.session.kind !== 'host') this.audit.desktop = this.session.name;
+    this.gate.admit(this.session, this.stop);
     return this.session;
   }
 
   private onDesktop(call: Call, session: DesktopSession): DesktopCall {
     return {
       ...call,
-      eyes: createEyes(session.desktop, call.settings),
+      eyes: createEyes(session, call.settings),
       desktopName: session.name,
       presence: () => presenceState(session, call.settings, this.gate),
       onlookers: this.trace ? [this.trace] : [],

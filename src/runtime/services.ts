@@ -12,6 +12,7 @@ import { Lazy } from '../base/lazy.js';
 import { RecentMap } from '../base/recent-map.js';
 import type { Platform } from '../desktop/desktop.js';
 import { ShotEncoder } from '../image/shot-encoder.js';
+import { Owner } from '../owner/owner.js';
 import { AuditLog } from '../safety/audit.js';
 import { mostClients, type Caller } from '../safety/caller.js';
 
@@ -25,6 +26,7 @@ interface ClientState {
 export class Services {
   readonly platform;
   readonly desktops;
+  readonly owner: Owner;
   readonly history;
   readonly ocrWorker = new Lazy(async () => new (await import('../ocr/worker.js')).OcrWorker());
   readonly indexer;
@@ -36,7 +38,13 @@ export class Services {
 
   constructor(folders: Folders, loadPlatform: (guardian: Guardian) => Promise<Platform>) {
     this.platform = new Lazy(() => loadPlatform(this.guardian));
-    this.desktops = new Desktops(this.platform, this.guardian);
+    this.desktops = new Desktops(this.platform, this.guardian, folders.data, () => this.owner.desktopsChanged());
+    this.owner = new Owner({
+      stateFolder: folders.state,
+      desktops: this.desktops,
+      platform: this.platform,
+      guardian: this.guardian,
+    });
     this.history = new Lazy(async () => (await import('../history/history.js')).History.open(folders.data));
     this.indexer = new Indexer({
       history: async () => (existsSync(join(folders.data, 'history')) ? this.history.get() : undefined),
@@ -48,8 +56,9 @@ export class Services {
       ocrWorker: this.ocrWorker,
       shotEncoder: new ShotEncoder(),
       elementIds: new ElementIds(folders.state),
+      owner: { ask: (...request) => this.owner.ask(...request), wait: (...request) => this.owner.wait(...request) },
       backgrounds: {
-        start: (size) => this.desktops.start(size),
+        start: (size, profile) => this.desktops.start(size, profile),
         stop: (name) => this.desktops.stop(name),
         find: (name) => this.desktops.backgroundName(name),
       },
@@ -70,6 +79,7 @@ export class Services {
     await this.indexer.close();
     await (await this.ocrWorker.take())?.close();
     await this.desktops.close();
+    await this.owner.close();
     await this.guardian.close();
     (await this.history.take())?.close();
   }

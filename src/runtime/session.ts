@@ -28,12 +28,17 @@ export class Session {
       .catch(() => undefined);
   }
 
-  call(name: string, args: unknown, signal?: AbortSignal, client?: string): Promise<Result> {
+  call(
+    name: string,
+    args: unknown,
+    signal?: AbortSignal,
+    from: Pick<Caller, 'client' | 'prompt'> = {},
+  ): Promise<Result> {
     const stop = new AbortController();
     const cancel = (): void => stop.abort();
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
-    const result = callTool(this.services, { ...this.caller, client }, name, args, stop.signal).finally(() => {
+    const result = callTool(this.services, { ...this.caller, ...from }, name, args, stop.signal).finally(() => {
       signal?.removeEventListener('abort', cancel);
       this.running.delete(stop);
     });

@@ -9,6 +9,9 @@ import type { Settings } from '../settings/settings.js';
 /** No input goes to a window that has this in its title, so that an agent cannot arm itself. */
 export const controlPageTitle = 'glasshand control';
 
+/** The page has this in its title during a take-over. It shows what the owner types then, so no server may read it. */
+export const takeOverTitle = `${controlPageTitle} (private)`;
+
 export type AppLists = Pick<Settings, 'allowApp' | 'denyApp'>;
 
 const passwordManagers =
@@ -73,11 +76,22 @@ export function isHiddenProgram(program: ProgramNames, lists: AppLists): boolean
 
 /** Whether nothing of this window may be read: not its pixels, its elements or its title. Its owner is sought in `all`. */
 export function isHidden(window: TopLevel, lists: AppLists, all: readonly TopLevel[]): boolean {
-  return withOwners(window, all).some((each) => isHiddenProgram(each, lists));
+  return withOwners(window, all).some((each) => isHiddenProgram(each, lists) || showsTakeOver(each));
 }
 
 export function checkReadable(window: TopLevel, lists: AppLists, all: readonly TopLevel[]): void {
-  for (const each of withOwners(window, all)) refuse(each.app, whyHidden(namesOf(each), lists));
+  for (const each of withOwners(window, all)) {
+    refuse(each.app, whyHidden(namesOf(each), lists));
+    if (!showsTakeOver(each)) continue;
+    throw new GlasshandError('user_active', 'That window shows a desktop which the user has taken over', {
+      hint: 'Wait with ask_user until they hand it back.',
+      retryAfterMs: 5000,
+    });
+  }
+}
+
+function showsTakeOver({ title }: TopLevel): boolean {
+  return title.includes(takeOverTitle);
 }
 
 /** What the window is, if it takes no input from an agent at all. */
@@ -91,7 +105,9 @@ export function sensitiveKind(window: TopLevel): string | undefined {
 export function checkControllable(window: TopLevel | undefined, lists: AppLists): void {
   const kind = window && sensitiveKind(window);
   if (kind) {
-    throw new GlasshandError('sensitive_focus', `No input goes to ${kind}`, { hint: 'Ask the user to deal with it.' });
+    throw new GlasshandError('sensitive_focus', `No input goes to ${kind}`, {
+      hint: 'Ask the user to deal with it, with ask_user.',
+    });
   }
   refuse(window?.app ?? '', whyNotControlled(window ? namesOf(window) : [], lists));
 }

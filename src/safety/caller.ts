@@ -3,6 +3,20 @@ import type { Settings } from '../settings/settings.js';
 /** `read` observes, `write` changes glasshand's own things, and `control` acts on the desktop. */
 export type Level = 'read' | 'write' | 'control';
 
+/** What the owner says to a request. */
+export type Answer = 'done' | 'declined';
+
+/** A client's own way of putting a request to its user. */
+export interface Prompt {
+  /** The client shows it only once the call has returned. */
+  afterCall?: boolean;
+  /** `closed` takes it down again. Rejects if the client could not show it. */
+  show(
+    request: { id: string; text: string; closed: AbortSignal },
+    answered: (answer: Answer) => Promise<void>,
+  ): Promise<void>;
+}
+
 /** Who is calling. */
 export interface Caller {
   settings: Settings;
@@ -15,6 +29,7 @@ export interface Caller {
   env?: NodeJS.ProcessEnv;
   /** Tells apart the clients of one server. Each has its own last marks, and its own idea of where the focus is. */
   client?: string;
+  prompt?: Prompt;
 }
 
 /** How many clients' state a server keeps. None says when it leaves. */

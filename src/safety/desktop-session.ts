@@ -9,6 +9,7 @@ import type { Desktop } from '../desktop/desktop.js';
 import { chordText, type Chord } from '../desktop/keys.js';
 import type { TopLevel } from '../desktop/windows.js';
 import { mostClients, type Caller } from './caller.js';
+import { TakeOver } from './take-over.js';
 import { UserActivity } from './user-activity.js';
 
 const holderCheckMs = 1000;
@@ -35,6 +36,7 @@ export class DesktopSession {
   menuOverPassword = false;
   /** Whether a terminal may still be starting the command that our last Enter ended. */
   enterPending = false;
+  readonly takeOver: TakeOver;
   private queue = Promise.resolve();
   private readonly stopKeys = new Map<string, Lazy<void>>();
 
@@ -46,7 +48,9 @@ export class DesktopSession {
     readonly kind: DesktopKind,
     /** Absent on a background desktop, which yields to nobody. */
     readonly activity: UserActivity | undefined,
-  ) {}
+  ) {
+    this.takeOver = new TakeOver(name);
+  }
 
   static async open(
     desktop: Desktop,

@@ -1,4 +1,4 @@
-// Everything that a tool reads of a desktop comes through here, with the app lists applied.
+// Everything that a tool reads of a desktop comes through here, with the app lists and the owner's take-over applied.
 import { GlasshandError } from '../base/errors.js';
 import type { Pins } from '../desktop/clipboard.js';
 import type { Desktop } from '../desktop/desktop.js';
@@ -8,12 +8,14 @@ import type { Programs } from '../desktop/programs.js';
 import type { Pixels, Screens, View } from '../desktop/screens.js';
 import { familyOf, type TopLevel } from '../desktop/windows.js';
 import { checkReadable, type AppLists } from './apps.js';
+import type { DesktopSession } from './desktop-session.js';
 import { focusIn, type Focus } from './passwords.js';
 import { captureRedacted, captureWindowRedacted } from './redaction.js';
 import { applyAppLists, type SeenWindow } from './seen-window.js';
 import { readClipboard } from './selections.js';
+import type { TakeOver } from './take-over.js';
 
-/** A desktop without the means to control it. Reading a denied program throws `app_denied`. */
+/** A desktop without the means to control it. Reading a denied program throws `app_denied`, and reading during a take-over `user_active`. */
 export interface Eyes {
   readonly screens: Omit<Screens, 'capture'> & {
     /** Denied programs are black. `windows` is the list as it stood right after. */
@@ -24,7 +26,7 @@ export interface Eyes {
     /** Those on other workspaces. */
     elsewhere(): Promise<SeenWindow[]>;
     /** Those of `windows` that have this very title, or else have it as a part in any case. */
-    titled(windows: SeenWindow[], title: string): SeenWindow[];
+    titled: (windows: SeenWindow[], title: string) => SeenWindow[];
     requireListing(): Promise<void>;
     active(): Promise<SeenWindow | undefined>;
     at(point: Point): Promise<SeenWindow | undefined>;
@@ -49,8 +51,32 @@ export interface Eyes {
 }
 
 /** The eyes of one call. */
-export function createEyes(desktop: Desktop, lists: AppLists): Eyes {
-  const { screens, windows, elements, clipboard, programs } = desktop;
+export function createEyes({ desktop, takeOver }: DesktopSession, lists: AppLists): Eyes {
+  const { screens, windows, elements, clipboard, pins, programs } = withAppLists(desktop, lists);
+  const { titled, ...windowReads } = windows;
+  return {
+    screens: guarded(screens, takeOver),
+    windows: { ...guarded(windowReads, takeOver), titled },
+    elements: guarded(elements, takeOver),
+    clipboard: guarded(clipboard, takeOver),
+    pins: guarded(pins, takeOver),
+    programs,
+  };
+}
+
+type Read = (...args: never[]) => Promise<unknown>;
+
+/** Goes over all that is in `reads`, so that one added later is covered too. */
+function guarded<Reads extends { [Name in keyof Reads]: Read | undefined }>(reads: Reads, takeOver: TakeOver): Reads {
+  const wrapped = Object.entries<Read | undefined>(reads).map(([name, read]) => [
+    name,
+    read && ((...args: never[]) => takeOver.outside(() => read(...args))),
+  ]);
+  return Object.fromEntries(wrapped) as Reads;
+}
+
+function withAppLists(desktop: Desktop, lists: AppLists): Eyes {
+  const { screens, windows, elements, clipboard, pins, programs } = desktop;
   /** Every window that this call has met. A dialog is still judged by an owner that has closed since. */
   const met = new Map<number, TopLevel>();
 
@@ -118,7 +144,7 @@ export function createEyes(desktop: Desktop, lists: AppLists): Eyes {
       range: (node) => readable(node).then(() => elements.range(node.ref)),
     },
     clipboard: { read: () => readClipboard(desktop, lists), writePicture: (png) => clipboard.write({ png }) },
-    pins: desktop.pins,
+    pins: { show: (...pin) => pins.show(...pin), remove: (...pin) => pins.remove(...pin) },
     programs: { resolve: (...command) => programs.resolve(...command) },
   };
 }

@@ -1,4 +1,5 @@
 import { GlasshandError, hasCode } from '../base/errors.js';
+import type { Release } from '../base/lock.js';
 import { sleep } from '../base/wait.js';
 import type { TopLevel } from '../desktop/windows.js';
 import type { Mode } from '../settings/settings.js';
@@ -22,6 +23,7 @@ const switchPollMs = 15;
 export class Gate {
   private readonly masterSwitch: MasterSwitch;
   private transaction: InputTransaction | undefined;
+  private readonly admissions: Release[] = [];
 
   constructor(private readonly caller: Caller) {
     this.masterSwitch = new MasterSwitch(caller.settings.folders.state);
@@ -50,6 +52,15 @@ export class Gate {
     return new GlasshandError('not_armed', why, {
       hint: 'Ask the user to run `glasshand arm`. Only a person may arm it.',
     });
+  }
+
+  /** Lets the call use a desktop until `leave`, whatever its level. A take-over refuses it, or stops it. */
+  admit(session: DesktopSession, call: AbortController): void {
+    this.admissions.push(session.takeOver.admit(call));
+  }
+
+  leave(): void {
+    for (const release of this.admissions.splice(0)) release();
   }
 
   watchStopKey(session: DesktopSession): Promise<void> {
@@ -86,7 +97,8 @@ export class Gate {
         try {
           return await action(new Hands(transaction));
         } catch (thrown) {
-          if (transaction.acted || !hasCode(thrown, 'user_active')) throw thrown;
+          // A take-over has aborted the call, and lasts too long to wait for.
+          if (transaction.acted || call.signal.aborted || !hasCode(thrown, 'user_active')) throw thrown;
         }
         // Short of the call's own deadline, so that the answer still says why.
         patience ??= performance.now() + Math.min(this.caller.settings.presenceWait, 50_000);

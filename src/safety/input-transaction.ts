@@ -34,7 +34,7 @@ export class InputTransaction {
     readonly caller: Caller,
     readonly signal: AbortSignal,
   ) {
-    this.eyes = createEyes(session.desktop, caller.settings);
+    this.eyes = createEyes(session, caller.settings);
   }
 
   get desktop(): Desktop {
@@ -63,6 +63,7 @@ export class InputTransaction {
 
   /** Called within `hold`, before each event or burst. It throws when the action must not go on. */
   async proceed(): Promise<void> {
+    this.session.takeOver.check();
     await this.suspension?.check();
     if (this.state === 'locked') await this.begin();
     else if (this.session.activity && (await this.desktop.presence.interrupted())) {
@@ -90,7 +91,7 @@ export class InputTransaction {
     this.began = { at: performance.now(), focusKept: active?.hwnd === last?.focus?.hwnd };
     if (locked) {
       throw new GlasshandError('sensitive_focus', 'The screen is locked, or a secure prompt has the input', {
-        hint: 'Ask the user to unlock it.',
+        hint: 'Ask the user to unlock it, with ask_user.',
       });
     }
     const waitMs = await this.session.activity?.claim(this.caller.settings.presenceIdle);

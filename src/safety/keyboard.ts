@@ -119,7 +119,7 @@ export class Keyboard {
     if (!nodes.some(isPassword) || (await poll(tookEffect, { timeoutMs: timeLimits.stalledFocus, signal }))) return;
     const message = 'It is not known where focus went, and the window has a password field';
     throw new GlasshandError('sensitive_focus', message, {
-      hint: 'Fill each field with type_into_element, and ask the user for the password.',
+      hint: 'Fill each field with type_into_element, and leave the password to the user, with ask_user.',
     });
   }
 

@@ -3,6 +3,7 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { errnoOf, GlasshandError, isDiskFull, messageOf } from '../base/errors.js';
 import { privateFolder } from '../base/folders.js';
+import { OwnerLog } from './owner-log.js';
 
 /** Times are milliseconds since 1970. */
 interface Stored {
@@ -29,9 +30,11 @@ export const defaultArmMs = 3_600_000;
 /** The switch that all of one user's processes share. Only a person arms it: no tool reaches `arm`. */
 export class MasterSwitch {
   private readonly file: string;
+  private readonly log: OwnerLog;
 
   constructor(private readonly stateFolder: string) {
     this.file = join(stateFolder, 'switch.json');
+    this.log = new OwnerLog(stateFolder);
   }
 
   /** A process that has `--armed` notes this when it starts. */
@@ -60,16 +63,21 @@ export class MasterSwitch {
     const { disarmedAt, damaged } = this.read();
     const until = { armedUntil: Date.now() + ms, armedUntilUptime: Math.round(uptime() * 1000) + ms };
     this.write({ ...until, disarmedAt: damaged ? this.nextDisarm() : disarmedAt });
+    this.log.append({ event: 'armed', minutes: Math.ceil(ms / 60_000) });
   }
 
   disarm(): void {
     const { stopped, damaged } = this.read();
     this.write({ disarmedAt: this.nextDisarm(), stopped, damaged });
+    this.log.append({ event: 'disarmed' });
   }
 
   /** What the stop key does. */
   stop(): void {
+    const { stopped } = this.read();
     this.write({ disarmedAt: this.nextDisarm(), stopped: true });
+    // Every server hears the key.
+    if (!stopped) this.log.append({ event: 'stopped' });
   }
 
   /** A time, because a running server of an older release compares it with its own start. */

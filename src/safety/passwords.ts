@@ -42,11 +42,11 @@ export function passwordRefusal(where: Inspection['password'] = 'field'): Glassh
       'sensitive_focus',
       'This terminal, or another tab of it, is reading a password: nothing is typed or pasted there',
       {
-        hint: 'Ask the user to answer the prompt. Enter, Escape and ctrl+c still work.',
+        hint: 'Ask the user to answer the prompt, with ask_user. Enter, Escape and ctrl+c still work.',
       },
     );
   }
   return new GlasshandError('sensitive_focus', 'That is a password field: nothing is typed, pasted or copied there', {
-    hint: 'Ask the user to fill it in. Tab, Shift+Tab, Escape, Enter and clicks still work.',
+    hint: 'Ask the user to fill it in, with ask_user. Tab, Shift+Tab, Escape, Enter and clicks still work.',
   });
 }

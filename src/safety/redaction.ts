@@ -5,7 +5,7 @@ import { mapRect, rectOf, subtract, type Rect } from '../desktop/geometry.js';
 import type { Pixels, View } from '../desktop/screens.js';
 import { everyWindow, isListed, type Leftovers } from '../desktop/windows.js';
 import { blackOut } from '../image/pixels.js';
-import { isHidden, isHiddenProgram, type AppLists } from './apps.js';
+import { isHidden, type AppLists } from './apps.js';
 import type { SeenWindow } from './seen-window.js';
 
 const lastDenied = new WeakMap<Desktop, Rect[]>();
@@ -61,7 +61,7 @@ async function awaitAnimation(desktop: Desktop, windows: SeenWindow[]): Promise<
 async function previews(desktop: Desktop, lists: AppLists, windows: SeenWindow[]): Promise<Rect[]> {
   const showing = windows.filter(({ showsPreviews }) => showsPreviews).map(({ rect }) => rect);
   const anyDenied =
-    showing.length > 0 && (await everyWindow(desktop.windows)).some((each) => isHiddenProgram(each, lists));
+    showing.length > 0 && (await everyWindow(desktop.windows)).some((each) => isHidden(each, lists, []));
   return anyDenied ? showing : [];
 }
 

@@ -55,6 +55,13 @@ export class UserActivity {
     return Math.round(Math.min(Math.max(0, now - lastUser), 2 ** 31 - 1));
   }
 
+  /** Whether the desktop's latest input came within `ms`, and from a glasshand process. */
+  async lastInputWasOurs(ms: number): Promise<boolean> {
+    const { lastInput } = await this.desktop.presence.clock();
+    const { now, lastUser } = await this.look();
+    return now - lastInput < ms && lastUser < lastInput - roundingMs;
+  }
+
   /** With the input lock held: takes over the account, unless the user was active within `quietMs`. Gives the time still to wait. */
   async claim(quietMs: number): Promise<number> {
     // Whoever is still named was killed while it held the lock, and its pid may seem to live on.

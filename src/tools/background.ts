@@ -10,21 +10,31 @@ import { defaultSize } from '../desktop/desktop.js';
 import { screenshotFullscreen, screenshotWindow, screenshotWithMarks } from './capture.js';
 import { backgroundDesktop as desktop, pointerTarget, role, soughtText, windowQuery } from './common-arguments.js';
 import { listUiElements, typeIntoElement } from './elements.js';
-import { boolean, integer } from './framework/argument.js';
+import { boolean, integer, refuse, string } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
 import { click, pressKey, scroll, typeText } from './input.js';
 import { launchApp, listVisibleWindows } from './windows.js';
 
 const side = integer(200, 8192, { round: true });
 
+/** It names a folder, and has to name the same one on every system. */
+const profile = string({ most: 60 }).map((given, name) => {
+  const folded = given.trim().normalize().toLowerCase();
+  const plain = /^[\p{L}\p{N}]([\p{L}\p{M}\p{N} ._@-]*[\p{L}\p{M}\p{N}_-])?$/u.test(folded);
+  const device = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/.test(folded);
+  return plain && !device ? folded : refuse(name, 'a name such as "work", of letters, digits and . _ @ -', given);
+});
+
 export const backgroundStart = defineTool({
   name: 'background_start',
   level: 'control',
   on: 'none',
   description:
-    "Start an empty private desktop, to work without disturbing the user's. Programs there have fresh profiles. With run_steps, any tool works on it.",
-  input: { w: side.default(defaultSize.width), h: side.default(defaultSize.height) },
-  run: async ({ w, h }, { services }) => ({ desktop: await services.backgrounds.start({ width: w, height: h }) }),
+    "Start an empty private desktop, to work without disturbing the user's. With profile, logins last to the next start. With run_steps, any tool works on it.",
+  input: { w: side.default(defaultSize.width), h: side.default(defaultSize.height), profile: profile.optional() },
+  run: async ({ w, h, profile }, { services }) => ({
+    desktop: await services.backgrounds.start({ width: w, height: h }, profile),
+  }),
 });
 
 export const backgroundStop = defineTool({

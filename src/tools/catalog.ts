@@ -1,6 +1,7 @@
 import { GlasshandError } from '../base/errors.js';
 import { nearest, quote, shorten } from '../base/text.js';
 import type { Settings, ToolGroup } from '../settings/settings.js';
+import { askUser } from './ask-user.js';
 import * as background from './background.js';
 import * as capture from './capture.js';
 import * as dialogs from './dialogs.js';
@@ -87,7 +88,7 @@ export const groups = {
     background.backgroundScreenshot,
     background.backgroundOcr,
   ],
-  extra: [extra.runSteps, extra.selectMenuItem],
+  extra: [extra.runSteps, extra.selectMenuItem, askUser],
 } satisfies Record<ToolGroup, Tool[]>;
 
 export type AnyTool = (typeof groups)[ToolGroup][number];

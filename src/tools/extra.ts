@@ -3,6 +3,7 @@ import { clickThroughMenu } from '../actions/menus/select.js';
 import { observing } from '../actions/observe/outcome.js';
 import { findWindow } from '../actions/windows/find.js';
 import { GlasshandError } from '../base/errors.js';
+import { requireDone } from './ask-user.js';
 import { backgroundDesktop, observe, windowQuery } from './common-arguments.js';
 import { list, object, record, string } from './framework/argument.js';
 import { defineTool } from './framework/tool.js';
@@ -44,6 +45,7 @@ export const runSteps = defineTool({
         const { [picture]: shown, ...value }: Pictured = await run(bound);
         if (shown) last[picture] = shown;
         results.push({ tool, value });
+        if (step < steps.length - 1) requireDone(tool, value);
       } catch (thrown) {
         throw atStep(thrown, step, tool, { results });
       }

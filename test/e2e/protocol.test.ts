@@ -51,7 +51,7 @@ test.each([
       ? client.callTool({ name, arguments: args }, undefined, options)
       : client.callTool({ name, arguments: args }, options);
   try {
-    expect((await client.listTools()).tools).toHaveLength(63);
+    expect((await client.listTools()).tools).toHaveLength(64);
     expect(client.getInstructions()).toMatch(/Elements[^]*Text[^]*Marks[^]*Coordinates/);
     const shot = await call('screenshot_fullscreen', {});
     expect(shot.content).toMatchObject([
@@ -104,6 +104,7 @@ describe('tools/list', () => {
     expect(core).toHaveLength(20);
     expect(Buffer.byteLength(JSON.stringify({ tools: core }))).toBeLessThan(14_000);
     expect((await toolsWith(['--tools', 'dialogs,extra'])).map(({ name }) => name).sort()).toEqual([
+      'ask_user',
       'dismiss_dialog',
       'handle_file_dialog',
       'run_steps',

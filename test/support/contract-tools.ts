@@ -7,7 +7,7 @@ export const levels = {
     wait_for_text get_selected_text clipboard_get background_windows background_elements background_screenshot background_ocr`.split(
     /\s+/,
   ),
-  write: 'delete_shot annotate_image copy_shot_to_clipboard pin_shot background_stop'.split(' '),
+  write: 'delete_shot annotate_image copy_shot_to_clipboard pin_shot background_stop ask_user'.split(' '),
   control:
     `activate_window window_control launch_app mouse_move click drag scroll type_text press_key click_element_by_id
     type_into_element scroll_element_into_view click_ocr_text click_text click_mark select_text clipboard_set

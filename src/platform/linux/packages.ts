@@ -14,6 +14,7 @@ type Installer = keyof typeof installers;
 const packages: Record<string, Partial<Record<Installer, string>> & { 'apt-get': string }> = {
   Xvfb: { 'apt-get': 'xvfb', dnf: 'xorg-x11-server-Xvfb', pacman: 'xorg-server-xvfb', zypper: 'xorg-x11-server-Xvfb' },
   openbox: { 'apt-get': 'openbox' },
+  x11vnc: { 'apt-get': 'x11vnc' },
   'dbus-daemon': { 'apt-get': 'dbus', dnf: 'dbus-daemon', zypper: 'dbus-1' },
   'AT-SPI': { 'apt-get': 'at-spi2-core' },
   'Latin font': {

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { GlasshandError } from '../../base/errors.js';
 import { runtimeFolder } from '../../base/folders.js';
 import type { Guardian } from '../../base/guardian.js';
+import { isRunning } from '../../base/process-state.js';
+import { timeLimits } from '../../base/time-limits.js';
 import { poll } from '../../base/wait.js';
 import type { Desktop } from '../../desktop/desktop.js';
 import type { Screens } from '../../desktop/screens.js';
@@ -27,7 +29,7 @@ const captureMs = 10_000;
 interface DesktopParts extends Pick<Desktop, 'key' | 'description' | 'clipboard' | 'pins'> {
   presence: InputPresence;
   guardian?: Guardian;
-  background?: PrivateDesktop & { profiles: string };
+  background?: PrivateDesktop & { profiles: { folder: string; kept: boolean } };
   close(): Promise<void>;
 }
 
@@ -47,7 +49,7 @@ export function openHost(env: NodeJS.ProcessEnv, guardian: Guardian): Promise<De
 }
 
 /** It has the size of the real screens, which Windows gives to every desktop. */
-export function startPrivate(env: NodeJS.ProcessEnv, guardian: Guardian): Promise<Desktop> {
+export function startPrivate(env: NodeJS.ProcessEnv, guardian: Guardian, profile?: string): Promise<Desktop> {
   const name = `glasshand-${randomBytes(6).toString('hex')}`;
   const home = user32.GetThreadDesktop(kernel32.GetCurrentThreadId());
   const handle = user32.CreateDesktopW(name, null, null, 0, C.GENERIC_ALL, null);
@@ -56,7 +58,7 @@ export function startPrivate(env: NodeJS.ProcessEnv, guardian: Guardian): Promis
   user32.SetThreadDesktop(home);
   // However this process ends, its handle closes, and that ends the programs.
   const job = createJob(C.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
-  const profiles = join(runtimeFolder(), name);
+  const profiles = profile ?? join(runtimeFolder(), name);
   // A Paste button there pastes from the user's clipboard.
   const shared = new WindowsClipboard(guardian);
   const refuse = (what: string) => (): Promise<never> =>
@@ -69,7 +71,7 @@ export function startPrivate(env: NodeJS.ProcessEnv, guardian: Guardian): Promis
     key: name,
     description: `Windows desktop ${name}`,
     presence: nobody,
-    background: { name, handle, job, profiles },
+    background: { name, handle, job, profiles: { folder: profiles, kept: profile !== undefined } },
     clipboard: {
       read: refuse('clipboard'),
       write: refuse('clipboard'),
@@ -83,7 +85,7 @@ export function startPrivate(env: NodeJS.ProcessEnv, guardian: Guardian): Promis
       kernel32.CloseHandle(job);
       // It stays in use until our threads on it have ended.
       await poll(() => user32.CloseDesktop(handle) !== 0, { timeoutMs: 2000, intervalMs: 10 });
-      await rm(profiles, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+      if (!profile) await rm(profiles, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
     },
   });
 }
@@ -110,8 +112,11 @@ async function assemble(env: NodeJS.ProcessEnv, parts: DesktopParts): Promise<De
     programs,
     locked: () => main.run('locked'),
     close() {
-      for (const part of [main, workers, presence]) part.close();
-      return (closing ??= parts.close());
+      return (closing ??= (async () => {
+        if (background?.profiles.kept) await closeWindows(desktop.windows).catch(() => undefined);
+        for (const part of [main, workers, presence]) part.close();
+        await parts.close();
+      })());
     },
   };
   await main.run('screens').catch(async (thrown: unknown) => {
@@ -119,6 +124,13 @@ async function assemble(env: NodeJS.ProcessEnv, parts: DesktopParts): Promise<De
     throw thrown;
   });
   return desktop;
+}
+
+/** Ending a job gives its programs no time to save, and a browser writes its cookies when its last window closes. */
+async function closeWindows(windows: Windows): Promise<void> {
+  const open = await windows.list();
+  await Promise.allSettled(open.map(({ hwnd }) => windows.change(hwnd, { action: 'close' })));
+  await poll(() => !open.some(({ pid }) => isRunning(pid)), { timeoutMs: timeLimits.savingProfile });
 }
 
 function screensOf(main: MainThread, composers?: ProgramWorkers): Screens {

@@ -5,6 +5,7 @@ import type { Guardian } from '../../base/guardian.js';
 import type { Finding, Platform } from '../../desktop/desktop.js';
 import { kindOfFile } from './programs/commands.js';
 import { openHost, startPrivate } from './desktop.js';
+import { notify } from './notification.js';
 import { variable } from './programs/environment.js';
 import { isElevated } from './programs/process-info.js';
 import { isInteractive } from './session.js';
@@ -25,7 +26,8 @@ export function windowsPlatform(env: NodeJS.ProcessEnv, guardian: Guardian): Pla
   }
   return {
     openHost: async () => (isInteractive() ? openHost(env, guardian) : undefined),
-    startPrivate: async () => startPrivate(env, guardian),
+    startPrivate: async (_size, profile) => startPrivate(env, guardian, profile),
+    notify,
     diagnose: async () => [await automation(), elevation(), runtime(env)],
   };
 }

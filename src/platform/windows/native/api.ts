@@ -81,6 +81,7 @@ export const user32 = library('user32.dll', [
   'BOOL IsWindowVisible(HWND)',
   'BOOL IsZoomed(HWND)',
   'HICON LoadCursorW(HINSTANCE, const WCHAR *)',
+  'HICON LoadIconW(HINSTANCE, const WCHAR *)',
   'UINT MapVirtualKeyExW(UINT, UINT, HKL)',
   'DWORD MsgWaitForMultipleObjectsEx(DWORD, const HANDLE *, DWORD, DWORD, DWORD)',
   'BOOL OpenClipboard(HWND)',
@@ -183,6 +184,8 @@ export const userenv = library('userenv.dll', [
   'BOOL CreateEnvironmentBlock(_Out_ void **, HANDLE, BOOL)',
   'BOOL DestroyEnvironmentBlock(LPVOID)',
 ]);
+
+export const shell32 = library('shell32.dll', ['BOOL Shell_NotifyIconW(DWORD, NOTIFYICONDATAW *)']);
 
 export const dwmapi = library('dwmapi.dll', ['HRESULT DwmGetWindowAttribute(HWND, DWORD, LPVOID, DWORD)']);
 

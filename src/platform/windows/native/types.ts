@@ -54,6 +54,9 @@ const layouts = {
     HBRUSH hbrBackground; LPCWSTR lpszMenuName lpszClassName`,
   PROCESSENTRY32W: `DWORD dwSize cntUsage th32ProcessID; ULONG_PTR th32DefaultHeapID;
     DWORD th32ModuleID cntThreads th32ParentProcessID; LONG pcPriClassBase; DWORD dwFlags; char16 szExeFile[260]`,
+  NOTIFYICONDATAW: `DWORD cbSize; HWND hWnd; UINT uID uFlags uCallbackMessage; HICON hIcon; char16 szTip[128];
+    DWORD dwState dwStateMask; char16 szInfo[256]; UINT uTimeout; char16 szInfoTitle[64]; DWORD dwInfoFlags guidItem[4];
+    HICON hBalloonIcon`,
   FILETIME: 'DWORD dwLowDateTime dwHighDateTime',
   STARTUPINFOW: `DWORD cb; LPCWSTR lpReserved lpDesktop lpTitle;
     DWORD dwX dwY dwXSize dwYSize dwXCountChars dwYCountChars dwFillAttribute dwFlags; WORD wShowWindow cbReserved2;
@@ -75,7 +78,9 @@ function declareStruct(name: string, layout: string): TypeObject {
     const [type, ...names] = declaration.trim().split(/\s+/) as [string, ...string[]];
     return names.map((member): [string, TypeObject | string] => {
       const array = /^(\w+)\[(\d+)]$/.exec(member);
-      return array ? [array[1]!, koffi.array(type, Number(array[2]), 'String')] : [member, type];
+      return array
+        ? [array[1]!, koffi.array(type, Number(array[2]), type === 'char16' ? 'String' : 'Array')]
+        : [member, type];
     });
   });
   return koffi.struct(name, Object.fromEntries(members));

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { prepareChromium, prepareFirefox } from '../../../desktop/browser-profiles.js';
 import type { Command, Launched, Programs } from '../../../desktop/programs.js';
 import type { Exit } from './launcher.js';
 import type { MainThread } from '../threads/main.js';
@@ -12,7 +13,7 @@ export class WindowsPrograms implements Programs {
   constructor(
     private readonly main: MainThread,
     private readonly env: NodeJS.ProcessEnv,
-    private readonly profiles?: string,
+    private readonly profiles?: { folder: string; kept: boolean },
   ) {}
 
   async resolve(app: string, args: string[], cwd: string, env?: NodeJS.ProcessEnv): Promise<Command> {
@@ -40,11 +41,18 @@ export class WindowsPrograms implements Programs {
   /** With the user's own profile, these would only open another window of the copy on the user's desktop. */
   private withOptions(command: Command): Command {
     const name = command.names.at(-1)!.toLowerCase();
-    const profile = this.profiles && join(this.profiles, name);
+    const profile = this.profiles && join(this.profiles.folder, name);
+    const kept = this.profiles?.kept ?? false;
     const options: string[][] = [];
     if (chromium.test(name)) options.push(['--force-renderer-accessibility']);
-    if (profile && chromium.test(name)) options.push([`--user-data-dir=${profile}`], ['--no-first-run']);
-    if (profile && name === 'firefox') options.push(['-no-remote'], ['-profile', profile]);
+    if (profile && chromium.test(name)) {
+      options.push([`--user-data-dir=${profile}`], ['--no-first-run']);
+      if (!/^(code|cursor)$/.test(name)) options.push(...prepareChromium(profile, kept).map((option) => [option]));
+    }
+    if (profile && name === 'firefox') {
+      prepareFirefox(profile, kept);
+      options.push(['-no-remote'], ['-profile', profile]);
+    }
     const given = command.args.map((arg) => arg.split('=')[0]);
     const missing = options.filter(([option]) => !given.includes(option!.split('=')[0]));
     return { ...command, args: [...missing.flat(), ...command.args] };

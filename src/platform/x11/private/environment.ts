@@ -1,7 +1,9 @@
 // What keeps a private desktop's programs away from the user's desktop, and from the copies of them that run there.
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
+import { privateFolder } from '../../../base/folders.js';
+import { prepareChromium, prepareFirefox, tidyChromium } from '../../../desktop/browser-profiles.js';
 import type { Command } from '../../../desktop/programs.js';
 import { programFamily, withOptions } from '../../linux/program-families.js';
 
@@ -31,19 +33,18 @@ function usersHome({ variable, usual }: (typeof homes)[number], env: Env): strin
   return env[variable] || join(env.HOME ?? homedir(), usual);
 }
 
-/** Lays out the desktop's folder, and gives the environment of its programs. */
-export function prepareEnvironment(folder: string, display: number, user: Env): Env {
-  const made = (name: string): string => {
-    mkdirSync(join(folder, name), { mode: 0o700 });
-    return join(folder, name);
-  };
+/** Lays out the desktop's folder and its profile, and gives the environment of its programs. */
+export function prepareEnvironment(folder: string, profile: string | undefined, display: number, user: Env): Env {
+  const made = (name: string, parent = folder): string => privateFolder(join(parent, name));
   const env = Object.fromEntries(Object.entries(user).filter(([name]) => !ofUsersSession.test(name)));
   for (const home of homes) {
-    const own = (env[home.variable] = made(home.own));
+    const own = (env[home.variable] = made(home.own, profile));
     const shared = home.shared.map((name) => join(usersHome(home, user), name));
     // Trash is linked even before it exists, or what is moved there would be deleted with the desktop.
-    for (const path of shared)
-      if (existsSync(path) || basename(path) === 'Trash') symlinkSync(path, join(own, basename(path)));
+    for (const path of shared.filter((each) => existsSync(each) || basename(each) === 'Trash')) {
+      const link = join(own, basename(path));
+      if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(path, link);
+    }
   }
   return {
     LANG: 'C.UTF-8',
@@ -69,12 +70,13 @@ export function prepareEnvironment(folder: string, display: number, user: Env): 
 }
 
 /** Adds what a fresh `XDG_CONFIG_HOME` does not do for this program. A profile that the caller names is respected. */
-export function secondInstance(command: Command, env: Env): Command {
+export function secondInstance(command: Command, env: Env, kept: boolean): Command {
   const profile = join(env.XDG_STATE_HOME!, `${basename(command.file)}-profile`);
   switch (programFamily(command)) {
     case 'chromium':
       return withOptions(
         command,
+        ...prepareChromium(profile, kept),
         `--user-data-dir=${profile}`,
         '--no-first-run',
         '--no-default-browser-check',
@@ -84,7 +86,7 @@ export function secondInstance(command: Command, env: Env): Command {
       return withOptions(command, `--user-data-dir=${profile}`, '--password-store=basic');
     case 'firefox':
       if (command.args.some((arg) => /^--?(p|profile)(=|$)/i.test(arg))) return command;
-      mkdirSync(profile, { recursive: true });
+      prepareFirefox(profile, kept);
       return { ...command, args: [...command.args, '--profile', profile] };
     case 'libreoffice':
       quietenOffice(join(env.XDG_CONFIG_HOME!, 'libreoffice/4/user'));
@@ -92,6 +94,12 @@ export function secondInstance(command: Command, env: Env): Command {
     default:
       return command;
   }
+}
+
+/** For a profile whose programs have all ended. */
+export function tidyProfile(profile: string): void {
+  const state = privateFolder(join(profile, 'state'));
+  for (const name of readdirSync(state)) if (name.endsWith('-profile')) tidyChromium(join(state, name));
 }
 
 /** Its profile is fresh every time, and would every time put a tip of the day in front of the document. */

@@ -1,13 +1,15 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { GlasshandError } from '../../../base/errors.js';
+import { lock } from '../../../base/lock.js';
+import { timeLimits } from '../../../base/time-limits.js';
 import { within } from '../../../base/wait.js';
 import type { Size } from '../../../desktop/geometry.js';
 import type { Command, Exit } from '../../../desktop/programs.js';
 import { which } from '../../linux/commands.js';
 import { programEnvironment } from '../../linux/programs.js';
 import { spawnDetached } from '../../linux/spawn.js';
-import { prepareEnvironment } from './environment.js';
+import { prepareEnvironment, tidyProfile } from './environment.js';
 import { removeFolder, SocketFiles } from './leftovers.js';
 import { freeDisplay, startServices } from './services.js';
 import { Subreaper } from './subreaper.js';
@@ -20,16 +22,28 @@ export class DesktopGuardian {
   private readonly sockets = new SocketFiles();
   private readonly exits = new Map<number, Promise<Exit>>();
   private folder: string | undefined;
+  private profile: string | undefined;
+  private readonly services = new Set<number | undefined>();
   private ending: Promise<void> | undefined;
 
   /** `broken` is called when the desktop has lost its display, its bus or its window manager. */
   constructor(private readonly broken: () => void) {}
 
   /** Gives the environment of the desktop's programs. */
-  async start(folder: string, size: Size, userEnv: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+  async start(
+    folder: string,
+    profile: string | undefined,
+    size: Size,
+    userEnv: NodeJS.ProcessEnv,
+  ): Promise<NodeJS.ProcessEnv> {
     mkdirSync(folder, { mode: 0o700 });
     this.folder = folder;
-    const env = programEnvironment(prepareEnvironment(folder, freeDisplay(), userEnv));
+    if (profile) {
+      // A server that was killed has let go of the profile, while its guardian may still be ending the programs.
+      await lock(`programs of ${profile}`);
+      tidyProfile((this.profile = profile));
+    }
+    const env = programEnvironment(prepareEnvironment(folder, profile, freeDisplay(), userEnv));
     await startServices(folder, size, env, (program, args) => this.startService(program, args, env));
     this.sockets.note();
     return env;
@@ -49,9 +63,12 @@ export class DesktopGuardian {
   end(): Promise<void> {
     return (this.ending ??= (async () => {
       this.sockets.note();
+      // A program that loses its display ends without saving.
+      if (this.profile) await this.subreaper.askToEnd(this.services, timeLimits.savingProfile);
       await this.subreaper.endAll();
       if (this.folder) removeFolder(this.folder);
       await this.sockets.removeDead();
+      if (this.profile) tidyProfile(this.profile);
     })());
   }
 
@@ -67,6 +84,7 @@ export class DesktopGuardian {
     const [file, ...words] = [...tie, program, ...args];
     const child = spawn(file!, words, { env, cwd: '/', stdio: ['ignore', 'pipe', 'pipe'] });
     this.subreaper.leaveToNode(child);
+    this.services.add(child.pid);
     let said = '';
     child.stderr.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-400)));
     const ready = new Promise<boolean>((resolve) => {

@@ -8,12 +8,14 @@ import { LinuxPrograms, type Spawner } from '../../linux/programs.js';
 import { isPrivateVariable, secondInstance } from './environment.js';
 import type { DesktopGuardianApi } from './guardian.js';
 import { removeFolder } from './leftovers.js';
+import { X11LiveView } from './live-view.js';
 import { requirePrograms } from './requirements.js';
 
 const killed = { code: 137 };
 
 export async function startPrivateDesktop(
   size: Size,
+  profile: string | undefined,
   userEnv: NodeJS.ProcessEnv,
   guardian: Guardian,
 ): Promise<Desktop> {
@@ -26,12 +28,12 @@ export async function startPrivateDesktop(
   const ended = side.exited.then(() => removeFolder(folder)).catch(() => undefined);
   const stop = async (): Promise<void> => void (await Promise.all([side.close(), ended]));
   const spawner: Spawner = async (command, cwd, env) => {
-    const pid = await side.call('launch', secondInstance(command, env), cwd, env);
+    const pid = await side.call('launch', secondInstance(command, env, profile !== undefined), cwd, env);
     return { pid, exited: side.watch('exitOf', pid).catch(() => killed) };
   };
   try {
     const [env, { openX11Desktop }] = await Promise.all([
-      side.call('start', folder, size, { ...userEnv }),
+      side.call('start', folder, profile, size, { ...userEnv }),
       import('../desktop.js'),
     ]);
     const description = `private desktop on X11 display ${env.DISPLAY}`;
@@ -40,7 +42,7 @@ export async function startPrivateDesktop(
     const disconnect = desktop.close.bind(desktop);
     // Both at once, as a frozen display would hold up the first.
     desktop.close = async () => void (await Promise.allSettled([disconnect(), stop()]));
-    return desktop;
+    return Object.assign(desktop, { liveView: new X11LiveView(env) });
   } catch (thrown) {
     await stop();
     throw thrown;

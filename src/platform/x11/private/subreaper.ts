@@ -27,12 +27,22 @@ export class Subreaper {
     child.once('exit', () => this.spawned.delete(child.pid!));
   }
 
-  /** Ends a generation at a time, as each one's death hands us the next. */
+  /** Asks all but the `spared` to end, and waits for them. */
+  async askToEnd(spared: ReadonlySet<number | undefined>, timeoutMs: number): Promise<void> {
+    await poll(this.signalling('SIGTERM', spared), { timeoutMs, intervalMs: 10 });
+  }
+
   async endAll(): Promise<void> {
+    await this.askToEnd(new Set(), graceMs);
+    await poll(this.signalling('SIGKILL', new Set()), { timeoutMs: 10_000, intervalMs: 5 });
+  }
+
+  /** Each call signals a generation, as each one's death hands us the next. It says whether none is left. */
+  private signalling(signal: NodeJS.Signals, spared: ReadonlySet<number | undefined>): () => boolean {
     const asked = new Set<number>();
-    const round = (signal: NodeJS.Signals) => (): boolean => {
+    return () => {
       this.reap();
-      const left = children();
+      const left = children().filter((pid) => !spared.has(pid));
       for (const pid of left.filter((child) => signal === 'SIGKILL' || !asked.has(child))) {
         asked.add(pid);
         try {
@@ -43,8 +53,6 @@ export class Subreaper {
       }
       return left.length === 0;
     };
-    await poll(round('SIGTERM'), { timeoutMs: graceMs, intervalMs: 10 });
-    await poll(round('SIGKILL'), { timeoutMs: 10_000, intervalMs: 5 });
   }
 
   private reap(): void {
