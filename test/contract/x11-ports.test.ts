@@ -1,6 +1,8 @@
 // What the gate relies on, asked of the X11 ports directly.
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import type { ControlCall } from '../../src/actions/call.js';
+import { sendText } from '../../src/actions/typing/send.js';
 import { GlasshandError } from '../../src/base/errors.js';
 import { Guardian } from '../../src/base/guardian.js';
 import type { Desktop } from '../../src/desktop/desktop.js';
@@ -145,10 +147,9 @@ test('typing checks the focus again after a clipboard that could not be borrowed
     caller,
     new AbortController().signal,
   );
-  await expect(new Hands(transaction).withKeyboard({}, (keyboard) => keyboard.type('été'))).rejects.toMatchObject({
-    code: 'focus_changed',
-    details: { delivered: 0 },
-  });
+  const call = { hands: new Hands(transaction), eyes: transaction.eyes, signal: transaction.signal } as ControlCall;
+  await expect(sendText(call, 'été')).rejects.toMatchObject({ code: 'focus_changed', details: { delivered: 0 } });
+  expect(clipboard.lend).toHaveBeenCalledOnce();
 });
 
 test.for(['window', 'bus'])('a lock screen is seen by its %s', async (kind) => {

@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { cachedPackages } from '../support/cached-packages.js';
 import { bin, connect } from '../support/client.js';
+import { toolNames } from '../support/contract-tools.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { startHttpServer } from '../support/http-server.js';
 import { openProbe, type Probe } from '../support/probe.js';
@@ -122,7 +123,7 @@ test('an install from a git URL works on Node 20 and 24', slow, async () => {
 test("the Inspector's strict schema check is clean", async () => {
   const args = [join(checkers, '.bin/mcp-inspector'), '--cli', node24, bin, '--method', 'tools/list', '--strict'];
   const { stdout, stderr } = await promisify(execFile)(node24, args, { env: display.env, cwd: display.folder });
-  expect([JSON.parse(stdout).tools.length, stderr]).toEqual([62, '']);
+  expect([JSON.parse(stdout).tools.length, stderr]).toEqual([toolNames.length, '']);
 });
 
 test('the conformance scenarios for a tools-only server pass', slow, async () => {
