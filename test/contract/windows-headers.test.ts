@@ -5,10 +5,11 @@ import koffi from 'koffi';
 import { newHeaders, windowsCompiler } from '../../scripts/wine/rig.mjs';
 import * as api from '../../src/platform/windows/native/api.js';
 import * as constants from '../../src/platform/windows/native/constants.js';
-import { classes, interfaces } from '../../src/platform/windows/native/interfaces.js';
+import { classes, handlers, interfaces } from '../../src/platform/windows/native/interfaces.js';
 import { aliases, callbacks, guid, structs } from '../../src/platform/windows/native/types.js';
 
-const headers = 'initguid windows stddef commctrl dwmapi shellscalingapi tlhelp32 oleacc uiautomation shlobj userenv';
+const headers =
+  'initguid windows stddef commctrl dwmapi shellscalingapi tlhelp32 oleacc uiautomation shlobj shlguid userenv imm';
 const enums = /\b(TreeScope|TextUnit|TextPatternRangeEndpoint)\b/g;
 
 function compile(code: string, ...flags: string[]) {
@@ -71,6 +72,7 @@ describe('the headers agree on', { timeout: 180_000 }, () => {
     const ours = [
       ...Object.entries(interfaces).map(([name, { iid }]) => [`IID_${name}`, iid]),
       ...Object.entries(classes).map(([name, clsid]) => [`CLSID_${name}`, clsid]),
+      ...Object.entries(handlers).map(([name, id]) => [`BHID_${name}`, id]),
     ];
     const { stdout } = compile('', '-E');
     for (const [name, text] of ours) {

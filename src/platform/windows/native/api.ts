@@ -17,9 +17,10 @@ export function plainHandle(hwnd: number): number {
 function library<const Prototype extends string>(file: string, prototypes: Prototype[]): Library<Prototype> {
   const functions = prototypes.map((prototype) => {
     let bound: ((...args: unknown[]) => unknown) | undefined;
+    const givesWindow = prototype.startsWith('HWND ');
     const call = (...args: unknown[]): unknown => {
       const result: unknown = (bound ??= koffi.load(file).func(prototype))(...args);
-      return prototype.startsWith('HWND ') ? plainHandle(result as number) : result;
+      return givesWindow ? plainHandle(result as number) : result;
     };
     return [/(\w+)\(/.exec(prototype)![1], Object.assign(call, { declaration: prototype })];
   });
@@ -185,8 +186,6 @@ export const userenv = library('userenv.dll', [
   'BOOL DestroyEnvironmentBlock(LPVOID)',
 ]);
 
-export const shell32 = library('shell32.dll', ['BOOL Shell_NotifyIconW(DWORD, NOTIFYICONDATAW *)']);
-
 export const dwmapi = library('dwmapi.dll', ['HRESULT DwmGetWindowAttribute(HWND, DWORD, LPVOID, DWORD)']);
 
 export const shcore = library('shcore.dll', ['HRESULT GetDpiForMonitor(HMONITOR, MONITOR_DPI_TYPE, UINT *, UINT *)']);
@@ -194,7 +193,16 @@ export const shcore = library('shcore.dll', ['HRESULT GetDpiForMonitor(HMONITOR,
 export const ole32 = library('ole32.dll', [
   'HRESULT CoCreateInstance(const GUID *, IUnknown *, DWORD, const GUID *, _Out_ void **)',
   'HRESULT CoInitializeEx(LPVOID, DWORD)',
+  'void CoTaskMemFree(LPVOID)',
 ]);
+
+export const shell32 = library('shell32.dll', [
+  'BOOL Shell_NotifyIconW(DWORD, NOTIFYICONDATAW *)',
+  'HRESULT SHCreateItemFromParsingName(LPCWSTR, IBindCtx *, const GUID *, _Out_ void **)',
+  'HRESULT SHCreateShellItem(const ITEMIDLIST *, IShellFolder *, const ITEMIDLIST *, _Out_ IShellItem **)',
+]);
+
+export const imm32 = library('imm32.dll', ['HWND ImmGetDefaultIMEWnd(HWND)']);
 
 export const oleaut32 = library('oleaut32.dll', [
   'HRESULT SafeArrayAccessData(SAFEARRAY *, _Out_ void **)',

@@ -8,16 +8,25 @@ import { bytesAt, guid, sizeOf, type Pointer } from './types.js';
 export type InterfaceName = keyof typeof interfaces;
 type Method<Name extends InterfaceName> = keyof (typeof interfaces)[Name]['methods'] & string;
 
-const prototypes = new Map<string, TypeObject>();
+type Bound = (...args: unknown[]) => number;
+
+const pointerType = koffi.pointer('void');
+/** By their parameters. Binding a function costs many times as much as calling it, and a large tree takes a million calls. */
+const signatures = new Map<string, { prototype: TypeObject; bound: Map<Pointer, Bound> }>();
+
+function methodOf(object: Pointer, slot: number, parameters: string): Bound {
+  let signature = signatures.get(parameters);
+  if (!signature) {
+    const prototype = koffi.proto(`HRESULT method${signatures.size}(void *${parameters && ', '}${parameters})`);
+    signatures.set(parameters, (signature = { prototype, bound: new Map() }));
+  }
+  const address = koffi.decode(koffi.decode(object, pointerType), slot * 8, pointerType) as Pointer;
+  if (!signature.bound.has(address)) signature.bound.set(address, koffi.decode(address, signature.prototype) as Bound);
+  return signature.bound.get(address)!;
+}
 
 function invoke(object: Pointer, slot: number, parameters: string, args: unknown[]): number {
-  let prototype = prototypes.get(parameters);
-  if (!prototype) {
-    prototype = koffi.proto(`HRESULT method${prototypes.size}(void *${parameters && ', '}${parameters})`);
-    prototypes.set(parameters, prototype);
-  }
-  const method = koffi.decode(koffi.decode(object, 'void *'), slot * 8, 'void *') as Pointer;
-  return koffi.call(method, prototype, object, ...args) as number;
+  return methodOf(object, slot, parameters)(object, ...args);
 }
 
 export function elementGone(): GlasshandError {
@@ -91,8 +100,13 @@ export function iidOf(name: InterfaceName): Buffer {
   return guid(interfaces[name].iid);
 }
 
+/** Where `Com.value` has its result written. */
+const received = Buffer.alloc(sizeOf('VARIANT'));
+
 /** A COM object. The objects that its methods return belong to its scope. */
 export class Com<Name extends InterfaceName> {
+  private last: { method: string; bound: Bound } | undefined;
+
   constructor(
     readonly name: Name,
     readonly pointer: Pointer,
@@ -103,7 +117,8 @@ export class Com<Name extends InterfaceName> {
   attempt(method: Method<Name>, ...args: unknown[]): number {
     const [slot, parameters] = (interfaces[this.name] as Interface).methods[method]!;
     const plain = args.map((argument) => (argument instanceof Com ? argument.pointer : argument));
-    return invoke(this.pointer, slot, parameters, plain);
+    if (this.last?.method !== method) this.last = { method, bound: methodOf(this.pointer, slot, parameters) };
+    return this.last.bound(this.pointer, ...plain);
   }
 
   call(method: Method<Name>, ...args: unknown[]): number {
@@ -143,10 +158,9 @@ export class Com<Name extends InterfaceName> {
 
   /** `undefined` where the object has no such value. */
   value(method: Method<Name>, ...args: unknown[]): Value {
-    const variant = Buffer.alloc(sizeOf('VARIANT'));
-    if (this.attempt(method, ...args, variant) < 0) return undefined;
-    const value = variantValue(variant);
-    oleaut32.VariantClear(variant);
+    if (this.attempt(method, ...args, received.fill(0)) < 0) return undefined;
+    const value = variantValue(received);
+    oleaut32.VariantClear(received);
     return value;
   }
 

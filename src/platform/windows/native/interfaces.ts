@@ -34,6 +34,8 @@ export const interfaces = {
       GetCachedPropertyValueEx: [13, 'PROPERTYID, BOOL, VARIANT *'],
       GetCurrentPatternAs: [14, 'PATTERNID, const GUID *, _Out_ void **'],
       GetCachedChildren: [19, '_Out_ IUIAutomationElementArray **'],
+      get_CurrentName: [23, '_Out_ BSTR *'],
+      get_CurrentControllerFor: [48, '_Out_ IUIAutomationElementArray **'],
     },
   },
   IUIAutomationElementArray: {
@@ -42,7 +44,11 @@ export const interfaces = {
   },
   IUIAutomationTreeWalker: {
     iid: '4042c624-389c-4afc-a630-9df854a541fc',
-    methods: { GetParentElementBuildCache: [9, `IUIAutomationElement *, ${cache}, ${element}`] },
+    methods: {
+      GetParentElementBuildCache: [9, `IUIAutomationElement *, ${cache}, ${element}`],
+      GetFirstChildElementBuildCache: [10, `IUIAutomationElement *, ${cache}, ${element}`],
+      GetNextSiblingElementBuildCache: [12, `IUIAutomationElement *, ${cache}, ${element}`],
+    },
   },
   IUIAutomationTextPattern: {
     iid: '32eba289-3583-42c9-9c59-3b6d9a1e9b6a',
@@ -86,6 +92,21 @@ export const interfaces = {
     iid: '000214f9-0000-0000-c000-000000000046',
     methods: { GetPath: [3, 'WCHAR *, int, WIN32_FIND_DATAW *, DWORD'], GetArguments: [10, 'WCHAR *, int'] },
   },
+  IShellItem: {
+    iid: '43826d1e-e718-42ee-bc55-a1e261c37bfe',
+    methods: {
+      BindToHandler: [3, 'IBindCtx *, const GUID *, const GUID *, _Out_ void **'],
+      GetDisplayName: [5, 'SIGDN, _Out_ WCHAR **'],
+    },
+  },
+  IShellFolder: {
+    iid: '000214e6-0000-0000-c000-000000000046',
+    methods: { EnumObjects: [4, 'HWND, DWORD, _Out_ IEnumIDList **'] },
+  },
+  IEnumIDList: {
+    iid: '000214f2-0000-0000-c000-000000000046',
+    methods: { Next: [3, 'ULONG, _Out_ ITEMIDLIST **, ULONG *'] },
+  },
   IPersistFile: { iid: '0000010b-0000-0000-c000-000000000046', methods: { Load: [5, 'LPCWSTR, DWORD'] } },
 } as const satisfies Record<string, Interface>;
 
@@ -93,3 +114,6 @@ export const classes = {
   CUIAutomation8: 'e22ad333-b25f-460c-83d0-0581107395c9',
   ShellLink: '00021401-0000-0000-c000-000000000046',
 };
+
+/** What a shell item can be bound to. */
+export const handlers = { SFObject: '3981e224-f559-11d3-8e3a-00c04f6837d5' };

@@ -9,7 +9,7 @@ export const aliases = {
   int16: 'SHORT',
   uint16: 'WORD WCHAR ATOM VARTYPE',
   int32: `BOOL LONG HRESULT PROPERTYID PATTERNID MONITOR_DPI_TYPE TOKEN_INFORMATION_CLASS JOBOBJECTINFOCLASS
-    TreeScope TextUnit TextPatternRangeEndpoint`,
+    TreeScope TextUnit TextPatternRangeEndpoint SIGDN`,
   uint32: 'UINT DWORD ULONG ACCESS_MASK COLORREF',
   int64: `HANDLE HWND HDC HBITMAP HGDIOBJ HMONITOR HDESK HWINSTA HHOOK HWINEVENTHOOK HKL HKEY HGLOBAL HINSTANCE HMENU
     HICON HBRUSH HRGN HENHMETAFILE UIA_HWND DPI_AWARENESS_CONTEXT LPARAM LRESULT LONG_PTR LONGLONG`,
@@ -22,7 +22,7 @@ for (const [type, names] of Object.entries(aliases)) for (const name of names.sp
 /** Only ever passed on by pointer. */
 const opaque = `GUID SAFEARRAY SECURITY_ATTRIBUTES DEVMODEW BITMAPINFO WIN32_FIND_DATAW IUnknown IDispatch IAccessible
   IUIAutomationElement IUIAutomationElementArray IUIAutomationCacheRequest IUIAutomationTreeWalker
-  IUIAutomationTextRange IUIAutomationTextRangeArray`;
+  IUIAutomationTextRange IUIAutomationTextRangeArray IBindCtx IShellItem IShellFolder IEnumIDList ITEMIDLIST`;
 for (const name of opaque.split(/\s+/)) koffi.opaque(name);
 
 export const callbacks = {
