@@ -2,13 +2,16 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, statSync } from 'node:f
 import { homedir, userInfo } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { errnoOf, GlasshandError } from './errors.js';
+import { windowsFolders, windowsHomeName } from './windows-folders.js';
 
-/** Where one user's things are kept. Naming a folder does not create it. */
+/** Where one user's things are kept. Naming a folder does not create it, except to carry over an older version's state. */
 export interface Folders {
   /** Holds `config.json`. */
   config: string;
-  /** The history: its database and internal copies. */
+  /** What the user has stored. */
   data: string;
+  /** Holds `history`, with the database and the internal copies. It is `data`, unless an older version kept that elsewhere. */
+  historyHome: string;
   /** The master switch, the audit log, tokens and counters. */
   state: string;
   /** The default for the user's originals. */
@@ -18,21 +21,19 @@ export interface Folders {
 export function userFolders(env: NodeJS.ProcessEnv): Folders {
   if (env.GLASSHAND_HOME) {
     const home = absolutePath(env.GLASSHAND_HOME, process.cwd());
-    return { config: home, data: home, state: home, pictures: join(home, 'pictures') };
+    return { config: home, data: home, historyHome: home, state: home, pictures: join(home, 'pictures') };
   }
+  if (process.platform === 'win32') return windowsFolders(env);
   const base = (variable: string, fallback: string): string => {
     const value = env[variable];
     return value && isAbsolute(value) ? value : join(homedir(), fallback);
   };
-  if (process.platform === 'win32') {
-    const local = join(base('LOCALAPPDATA', 'AppData/Local'), 'glasshand');
-    const config = join(base('APPDATA', 'AppData/Roaming'), 'glasshand');
-    return { config, data: local, state: local, pictures: join(homedir(), 'Pictures', 'glasshand') };
-  }
   const configHome = base('XDG_CONFIG_HOME', '.config');
+  const data = join(base('XDG_DATA_HOME', '.local/share'), 'glasshand');
   return {
     config: join(configHome, 'glasshand'),
-    data: join(base('XDG_DATA_HOME', '.local/share'), 'glasshand'),
+    data,
+    historyHome: data,
     state: join(base('XDG_STATE_HOME', '.local/state'), 'glasshand'),
     pictures: join(xdgPictures(configHome), 'glasshand'),
   };
@@ -80,7 +81,7 @@ export function privateFolder(path: string, withParents = true): string {
  */
 export function runtimeFolder(): string {
   const uid = process.getuid?.();
-  if (uid === undefined) return privateFolder(join(userInfo().homedir, 'AppData/Local/glasshand/run'));
+  if (uid === undefined) return privateFolder(join(userInfo().homedir, windowsHomeName, 'run'));
   const folder = privateFolder(existsSync(`/run/user/${uid}`) ? `/run/user/${uid}/glasshand` : `/tmp/glasshand-${uid}`);
   const stats = lstatSync(folder);
   if (!stats.isDirectory() || stats.uid !== uid || stats.mode & 0o077) {

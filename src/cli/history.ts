@@ -86,7 +86,7 @@ export async function run(invocation: Invocation): Promise<void> {
   if (subcommand.takes ? !word : word !== undefined) {
     throw usageError(`Usage: glasshand history ${name} ${subcommand.takes ?? ''}`.trimEnd());
   }
-  const history = await History.open(invocation.settings.folders.data);
+  const history = await History.open(invocation.settings.folders.historyHome);
   try {
     const { value, text } = await subcommand.run(history, word ?? '', invocation);
     print(invocation.settings.json ? JSON.stringify(value) : text);

@@ -9,7 +9,10 @@ export async function loadDriver(): Promise<Driver> {
     return (await import('libsql')).default;
   } catch (error) {
     throw new GlasshandError('storage_error', `The database library did not load: ${messageOf(error).split('\n')[0]}`, {
-      hint: 'Install glasshand again on this machine, with optional dependencies.',
+      hint:
+        process.platform === 'win32'
+          ? 'It needs x64 Node and the Visual C++ runtime. `glasshand doctor` says which is missing.'
+          : 'Install glasshand again on this machine, with optional dependencies.',
     });
   }
 }

@@ -45,11 +45,11 @@ export class Services {
       platform: this.platform,
       guardian: this.guardian,
     });
-    this.history = new Lazy(async () => (await import('../history/history.js')).History.open(folders.data));
+    this.history = new Lazy(async () => (await import('../history/history.js')).History.open(folders.historyHome));
     this.indexer = new Indexer({
-      history: async () => (existsSync(join(folders.data, 'history')) ? this.history.get() : undefined),
+      history: async () => (existsSync(join(folders.historyHome, 'history')) ? this.history.get() : undefined),
       ocrWorker: () => this.ocrWorker.get(),
-      lockName: `index ${folders.data}`,
+      lockName: `index ${folders.historyHome}`,
     });
     this.shared = {
       history: this.history,

@@ -141,7 +141,7 @@ export const pinShot = defineTool({
   },
   async run({ id, x, y, scale, unpin }, call) {
     const { pins, screens } = call.eyes;
-    const key = `${call.settings.folders.data} ${id}`;
+    const key = `${call.settings.folders.historyHome} ${id}`;
     if (unpin) {
       const pin = await pins.remove(key);
       if (pin) return { id, ...pin };

@@ -34,7 +34,7 @@ export class Api {
     private readonly settings: Settings,
     private readonly onArmed: () => Promise<unknown>,
   ) {
-    this.history = new Lazy(() => History.open(settings.folders.data));
+    this.history = new Lazy(() => History.open(settings.folders.historyHome));
     this.masterSwitch = new MasterSwitch(settings.folders.state);
     this.audit = new AuditLog(settings.folders.state);
   }

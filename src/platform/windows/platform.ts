@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { GlasshandError } from '../../base/errors.js';
 import type { Guardian } from '../../base/guardian.js';
 import type { Finding, Platform } from '../../desktop/desktop.js';
+import { olderHistories } from './older-histories.js';
 import { kindOfFile } from './programs/commands.js';
 import { openHost, startPrivate } from './desktop.js';
 import { notify } from './notification.js';
@@ -28,7 +29,7 @@ export function windowsPlatform(env: NodeJS.ProcessEnv, guardian: Guardian): Pla
     openHost: async () => (isInteractive() ? openHost(env, guardian) : undefined),
     startPrivate: async (_size, profile) => startPrivate(env, guardian, profile),
     notify,
-    diagnose: async () => [await automation(), elevation(), runtime(env)],
+    diagnose: async () => [await automation(), elevation(), runtime(env), processor(), ...olderHistories(env)],
   };
 }
 
@@ -57,5 +58,12 @@ function runtime(env: NodeJS.ProcessEnv): Finding {
     return { check, status: 'ok', detail: 'installed' };
   }
   const fix = `winget install Microsoft.VCRedist.2015+.${process.arch}`;
-  return { check, status: 'failed', detail: 'missing, and OCR needs it', fix };
+  return { check, status: 'failed', detail: 'missing, and OCR and the history need it', fix };
+}
+
+function processor(): Finding {
+  const check = 'processor';
+  if (process.arch === 'x64') return { check, status: 'ok', detail: 'x64 Node' };
+  const detail = `the history's database has no build for ${process.arch}`;
+  return { check, status: 'failed', detail, fix: 'Install the x64 build of Node, and then glasshand again.' };
 }
