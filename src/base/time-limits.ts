@@ -14,6 +14,9 @@ export const timeLimits = {
   /** For a new window without a title bar to expose the controls that tell it from a splash screen. */
   firstElements: 2000,
 
+  /** On Windows, for another process to close a file that is to be replaced. */
+  fileInUse: 1000,
+
   // Reaching a target
   /** For an element that keeps moving. */
   reach: 3000,

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ErrorCode } from '../base/errors.js';
+import { onceFree } from '../base/file-in-use.js';
 import { privateFolder } from '../base/folders.js';
 import { shorten } from '../base/text.js';
 import { TracePictures } from './trace.js';
@@ -49,7 +50,7 @@ export class AuditLog {
   append(entry: Omit<AuditEntry, 'time' | 'pid'>, { quoteText = false } = {}): void {
     const size = statSync(this.file, { throwIfNoEntry: false })?.size;
     if (size === undefined) privateFolder(this.stateFolder);
-    else if (size > fileBytes) renameSync(this.file, this.older);
+    else if (size > fileBytes) onceFree(() => renameSync(this.file, this.older));
     const line = JSON.stringify({ time: new Date().toISOString(), pid: process.pid, ...entry }, (key, value) =>
       redact(value, key === 'text' && !quoteText),
     );

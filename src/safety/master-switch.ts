@@ -2,6 +2,7 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { errnoOf, GlasshandError, isDiskFull, messageOf } from '../base/errors.js';
+import { onceFree } from '../base/file-in-use.js';
 import { privateFolder } from '../base/folders.js';
 import { OwnerLog } from './owner-log.js';
 
@@ -87,7 +88,7 @@ export class MasterSwitch {
 
   private read(): Stored {
     try {
-      return { ...(JSON.parse(readFileSync(this.file, 'utf8')) as Stored) };
+      return { ...(JSON.parse(onceFree(() => readFileSync(this.file, 'utf8'))) as Stored) };
     } catch (thrown) {
       // A file that cannot be read may have said "stop".
       return errnoOf(thrown) === 'ENOENT' ? {} : { stopped: true, damaged: true };
@@ -99,7 +100,7 @@ export class MasterSwitch {
     try {
       privateFolder(this.stateFolder);
       writeFileSync(draft, JSON.stringify(stored), { mode: 0o600 });
-      renameSync(draft, this.file);
+      onceFree(() => renameSync(draft, this.file));
     } catch (thrown) {
       if (!stored.armedUntil && this.blank()) return;
       const full = isDiskFull(thrown);

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { onceFree } from '../base/file-in-use.js';
 import { privateFolder } from '../base/folders.js';
 import type { Answer } from './caller.js';
 
@@ -30,7 +31,8 @@ export class OwnerLog {
   append(entry: Omit<OwnerEntry, 'time'>): void {
     try {
       privateFolder(this.stateFolder);
-      if ((statSync(this.file, { throwIfNoEntry: false })?.size ?? 0) > fileBytes) renameSync(this.file, this.older);
+      if ((statSync(this.file, { throwIfNoEntry: false })?.size ?? 0) > fileBytes)
+        onceFree(() => renameSync(this.file, this.older));
       appendFileSync(this.file, `${JSON.stringify({ time: new Date().toISOString(), ...entry })}\n`, { mode: 0o600 });
     } catch {
       // Disarming and handing back have to work on a full disk too.
