@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 const root = join(import.meta.dirname, '..');
 const [os = process.platform, cpu = process.arch] = process.argv.slice(2);
 if (!['linux', 'win32'].includes(os) || !['x64', 'arm64'].includes(cpu)) throw new Error(`No bundle for ${os} ${cpu}`);
+if (os === 'win32' && cpu === 'arm64') throw new Error('libsql has no build for Windows on Arm. Use the x64 bundle.');
 const { name, version, description, license, engines, files } = JSON.parse(readFileSync(join(root, 'package.json')));
 
 const manifest = {
@@ -14,6 +15,7 @@ const manifest = {
   name,
   version,
   description,
+  long_description: `${description} It needs Node ${engines.node} on PATH, also in a client that brings its own.`,
   license,
   author: { name: 'The glasshand contributors' },
   server: {

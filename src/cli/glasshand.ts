@@ -8,6 +8,9 @@ import { help, parseCommandLine } from './command-line.js';
 import { commands } from './commands.js';
 
 async function main(): Promise<number | void> {
+  // As plain Node, Electron can start the side processes, and only the Windows back end always needs `koffi.view`.
+  if (process.versions.electron && (process.platform === 'win32' || !process.env.ELECTRON_RUN_AS_NODE))
+    return (await import('./outside-electron.js')).relayToNode(process.argv.slice(2));
   const { command, ...invocation } = parseCommandLine(process.argv.slice(2));
   if (invocation.options.version) return print(version);
   if (invocation.options.help) return print(help());
