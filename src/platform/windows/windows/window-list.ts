@@ -6,10 +6,14 @@ import { user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import { sizeOf } from '../native/types.js';
 import { appOf } from '../programs/process-info.js';
+import { programsIn } from './store-frame.js';
 import type { Scale } from '../capture/scale.js';
 
 const shellClasses = ['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTrayWnd', '#32769'];
-const popupClasses = ['#32768', 'ComboLBox', 'tooltips_class32', 'SysShadow'];
+const popupClasses = ['#32768', 'ComboLBox', 'tooltips_class32'];
+const shadowClasses = ['SysShadow', 'MSO_BORDEREFFECT_WINDOW_CLASS', 'VisualStudioGlowWindow'];
+/** In physical pixels. A tooltip or a menu holds a line of text, and is thicker. */
+const thickestEdge = 12;
 const dialogClass = '#32770';
 
 /** What shows on this thread's desktop, topmost first. */
@@ -19,10 +23,13 @@ export function shownWindows(): number[] {
     .filter((hwnd) => hwnds.isShown(hwnd) && !isEmpty(hwnds.windowRect(hwnd)) && !isOverlay(hwnd));
 }
 
-/** Clicks pass through it, as with a shadow or a recorder's frame. */
+/** A recorder's frame that clicks pass through, or one of the strips with which a program draws a window's shadow. */
 function isOverlay(hwnd: number): boolean {
-  const overlay = C.WS_EX_LAYERED | C.WS_EX_TRANSPARENT;
-  return (hwnds.extendedStyleOf(hwnd) & overlay) === overlay && !hwnds.titleOf(hwnd);
+  const extended = hwnds.extendedStyleOf(hwnd);
+  if (shadowClasses.includes(hwnds.classOf(hwnd))) return true;
+  if (!(extended & C.WS_EX_LAYERED) || hwnds.titleOf(hwnd)) return false;
+  const { w, h } = hwnds.windowRect(hwnd);
+  return (extended & C.WS_EX_TRANSPARENT) !== 0 || Math.min(w, h) <= thickestEdge;
 }
 
 /** Some toolkits give every window a hidden owner, which is none to the user. */
@@ -58,22 +65,15 @@ export function placementOf(hwnd: number): Placement {
   return placement;
 }
 
-/** A Store app's frame belongs to a host that they all share. The program is the one whose window fills it. */
-function programPid(hwnd: number): number {
-  const pid = hwnds.pidOf(hwnd);
-  if (hwnds.classOf(hwnd) !== 'ApplicationFrameWindow') return pid;
-  const pids = hwnds.childrenOf(hwnd).map(hwnds.pidOf);
-  return pids.find((other) => other && other !== pid) ?? pid;
-}
-
 function describe(hwnd: number, active: number, scale: Scale): TopLevel {
   const minimized = user32.IsIconic(hwnd) !== 0;
   const rect: Rect = minimized ? hwnds.fromEdges(placementOf(hwnd).rcNormalPosition) : hwnds.frameRect(hwnd);
-  const [pid, kind, owner] = [programPid(hwnd), kindOf(hwnd), ownerOf(hwnd)];
+  const [[pid = 0, ...perhaps], kind, owner] = [programsIn(hwnd), kindOf(hwnd), ownerOf(hwnd)];
   return {
     hwnd,
     title: hwnds.titleOf(hwnd),
     app: appOf(pid),
+    ...(perhaps.length > 0 && { aliases: perhaps.map(appOf) }),
     pid,
     rect: scale.logicalRect(rect),
     active: hwnd === active && !minimized,
