@@ -9,11 +9,16 @@ import { currentScale } from './monitors.js';
 import { kernel32, user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import { outranksUs } from '../programs/process-info.js';
+import { hasStoppedDrawing } from './occlusion.js';
 import { scaleRect } from './scale.js';
 import { kindOf, placementOf, shownWindows } from '../windows/window-list.js';
 
+/** In physical pixels, with a row of tabs and at a scale of 2. */
+const tallestTitleBar = 160;
+
 export function captureWindow(hwnd: number, background: boolean): View {
   hwnds.requireWindow(hwnd);
+  if (!background && hasStoppedDrawing(hwnd)) throw blank(hwnd, background);
   const view = user32.IsIconic(hwnd) ? whileRestored(hwnd, () => printed(hwnd)) : undefined;
   const found = view ?? (user32.IsIconic(hwnd) ? undefined : ownPixels(hwnd, background));
   if (found) return found;
@@ -55,8 +60,14 @@ function print<T>(hwnd: number, use: (bitmap: Bitmap, part: Rect, frame: Rect) =
     const inBitmap = (rect: Rect): Rect | undefined => intersection(scaleRect(rect, outer, whole), whole);
     const part = inBitmap(frame);
     if (!part || !user32.PrintWindow(hwnd, bitmap.dc, C.PW_RENDERFULLCONTENT)) return undefined;
-    return bitmap.isBlank(inBitmap(client) ?? part) ? undefined : use(bitmap, part, frame);
+    return bitmap.isBlank(inBitmap(belowTitleBar(client)) ?? part) ? undefined : use(bitmap, part, frame);
   });
+}
+
+/** A title bar that a program draws lies in its client area, and may print when nothing below it does. */
+function belowTitleBar(client: Rect): Rect {
+  const bar = Math.min(Math.floor(client.h / 3), tallestTitleBar);
+  return { ...client, y: client.y + bar, h: client.h - bar };
 }
 
 /** The screen shows the window's own pixels if all of it is on a screen and nothing lies over it. */
