@@ -55,6 +55,8 @@ export function dataOf(format: number): Buffer | undefined {
     const bits = Buffer.alloc(gdi32.GetEnhMetaFileBits(handle, 0, null));
     return gdi32.GetEnhMetaFileBits(handle, bits.length, bits) ? bits : undefined;
   }
+  // A format may be a mere mark, and memory of no size cannot be locked.
+  if (kernel32.GlobalSize(handle) === 0) return Buffer.alloc(0);
   const memory = kernel32.GlobalLock(handle);
   if (!memory) return undefined;
   const data = Buffer.from(bytesAt(memory, kernel32.GlobalSize(handle)));
@@ -85,26 +87,44 @@ export function replaceWith(entries: Entry[]): void {
   entries.forEach(put);
 }
 
+/**
+ * OLE's formats, which depend on the program that copied. Asked for a link, Word adds a bookmark to its document, and
+ * asked for an object to embed, Outlook shows an error.
+ */
+const tiedToOwner = [
+  'DataObject',
+  'Ole Private Data',
+  'Link',
+  'Link Source',
+  'Link Source Descriptor',
+  'ObjectLink',
+  'OwnerLink',
+  'Native',
+  'Embed Source',
+];
+/** Windows derives these from other formats. */
+const derived = [C.CF_BITMAP, C.CF_PALETTE, C.CF_METAFILEPICT];
+
 /** Everything on the clipboard, such that `replaceWith` brings it back. */
 export function copyAll(): Entry[] {
   if (holdsSecret()) throw cannotBorrow('it holds a secret');
-  // Windows derives the first three from other formats, and the last two only point to the program that copied.
-  const derived = [
-    C.CF_BITMAP,
-    C.CF_PALETTE,
-    C.CF_METAFILEPICT,
-    ...['DataObject', 'Ole Private Data'].map(formatNamed),
-  ];
+  const skipped = [...derived, ...tiedToOwner.map(formatNamed)];
+  const offered = formatsOnOffer().filter((format) => !skipped.includes(format));
   let bytes = 0;
-  return formatsOnOffer()
-    .filter((format) => !derived.includes(format))
-    .map((format) => {
-      const isPrivate = format >= C.CF_OWNERDISPLAY && format <= C.CF_GDIOBJLAST && format !== C.CF_DSPTEXT;
-      const data = isPrivate ? undefined : dataOf(format);
-      if (!data) throw cannotBorrow(`its ${nameOf(format)} cannot be copied`);
-      if ((bytes += data.length) > maxCopyBytes) throw cannotBorrow('it holds too much');
-      return [format, data];
-    });
+  const entries = offered.flatMap((format): Entry[] => {
+    const isPrivate = format >= C.CF_OWNERDISPLAY && format <= C.CF_GDIOBJLAST && format !== C.CF_DSPTEXT;
+    const data = isPrivate ? undefined : dataOf(format);
+    if (!data && isContent(format, offered)) throw cannotBorrow(`its ${nameOf(format)} cannot be copied`);
+    if ((bytes += data?.length ?? 0) > maxCopyBytes) throw cannotBorrow('it holds too much');
+    return data ? [[format, data]] : [];
+  });
+  if (entries.length === 0 && offered.length > 0) throw cannotBorrow('its owner hands over nothing');
+  return entries;
+}
+
+/** Notepad and Explorer offer formats of their own with no data. But a mail's attachment exists only as FileContents. */
+function isContent(format: number, offered: number[]): boolean {
+  return format <= C.CF_GDIOBJLAST || (format === formatNamed('FileContents') && !offered.includes(C.CF_HDROP));
 }
 
 function cannotBorrow(why: string): GlasshandError {
