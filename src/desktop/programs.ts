@@ -22,6 +22,15 @@ export interface Launched {
   exited: Promise<Exit>;
   /** Whether that process came of this launch. */
   owns(pid: number): Promise<boolean>;
+  /** Where the system opens windows on a program's behalf. There, one may still come after an exit code other than 0. */
+  handover?(): Promise<Handover>;
+}
+
+export interface Handover {
+  /** The windows that show the program, whoever owns them and however old they are. */
+  windows: number[];
+  /** One is known to be on its way, though the process may have ended long ago. */
+  pending: boolean;
 }
 
 /**

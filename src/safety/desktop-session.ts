@@ -23,6 +23,8 @@ export interface LastAction {
   at: number;
   /** Another client has since clicked, typed or activated a window. */
   takenOver?: boolean;
+  /** It pressed the Windows key, which the shell may answer with a window of its own. */
+  calledShell?: boolean;
 }
 
 /** One open desktop, with what the gate remembers about it from call to call. */

@@ -24,6 +24,8 @@ export class InputTransaction {
   chosen: TopLevel | undefined;
   /** The program that was last aimed at, for the audit log. */
   app: string | undefined;
+  /** Whether the Windows key went down. */
+  calledShell = false;
   readonly eyes: Eyes;
   private state: 'free' | 'locked' | 'sending' = 'free';
   private suspension: SuspensionWatch | undefined;
@@ -125,6 +127,6 @@ export class InputTransaction {
     const left = disturbed
       ? { focus: this.chosen, at: this.began.at }
       : { focus: windows.find(({ active }) => active), at: performance.now() };
-    lastActions.set(this.caller.client, { ...left, windows, takenOver });
+    lastActions.set(this.caller.client, { ...left, windows, takenOver, calledShell: this.calledShell });
   }
 }

@@ -214,6 +214,7 @@ export class Keyboard {
     await this.#checkWindow();
     const { input } = this.#transaction.desktop;
     const keys = [...modifiers, key];
+    this.#transaction.calledShell ||= keys.includes('Meta');
     for (const each of keys) await input.key(each, true);
     await whileDown?.();
     for (const each of keys.reverse()) await input.key(each, false);

@@ -1,11 +1,14 @@
 // The checks on the window that input would land in.
 import { GlasshandError } from '../base/errors.js';
 import { everyWindow, isListed, type TopLevel } from '../desktop/windows.js';
-import { checkControllable, withOwners, type AppLists } from './apps.js';
+import { checkControllable, isCalled, withOwners, type AppLists } from './apps.js';
 import type { Caller } from './caller.js';
 import type { DesktopSession, LastAction } from './desktop-session.js';
 import type { InputTransaction } from './input-transaction.js';
 import { applyAppLists, describeWindow, shownWindow } from './seen-window.js';
+
+/** The programs behind the Run box, the Start menu and its search. */
+const windowsShell = /^(explorer|startmenuexperiencehost|searchhost|searchapp|searchui)$/;
 
 /** Refuses a window that may not be controlled. A pop-up or dialog is also judged by the windows that own it. */
 export async function checkTarget(transaction: InputTransaction, window: TopLevel | undefined): Promise<void> {
@@ -56,7 +59,8 @@ export async function checkFocusKept(
   const all = await desktop.windows.list();
   const stillThere = all.some(({ hwnd, minimized }) => hwnd === last.focus?.hwnd && !minimized);
   const isNew = !last.windows.some(({ hwnd }) => hwnd === active.hwnd);
-  const ours = !stillThere || (isNew && active.pid === last.focus?.pid);
+  const summoned = last.calledShell && isCalled(active, windowsShell);
+  const ours = !stillThere || (isNew && (active.pid === last.focus?.pid || summoned));
   if (userWasHere || !ours) throw focusChanged(last.focus, active, caller.settings, [...last.windows, ...all]);
 }
 

@@ -39,16 +39,18 @@ export async function firstWindow(call: ControlCall, launch: Launch): Promise<Fi
 
   async function look(): Promise<FirstWindow | undefined> {
     splash = undefined;
-    for (const candidate of await call.eyes.windows.list()) {
-      if (!isListed(candidate) || before.has(candidate.hwnd) || !(await cameOfIt(candidate))) continue;
+    const { windows: hosts = [], pending } = (await launched.handover?.()) ?? {};
+    for (const candidate of (await call.eyes.windows.list()).filter(isListed)) {
+      if (!hosts.includes(candidate.hwnd) && (before.has(candidate.hwnd) || !(await cameOfIt(candidate)))) continue;
       if (await splashes.suspects(candidate)) splash ??= candidate;
       else {
         const window = await activated(call, candidate);
         if (window) return { window };
       }
     }
-    if (!exit || splash) return undefined;
-    return exit.code !== 0 || performance.now() - exit.at > timeLimits.windowAfterExit ? { exit } : undefined;
+    if (!exit || splash || pending) return undefined;
+    const failed = exit.code !== 0 && !launched.handover;
+    return failed || performance.now() - exit.at > timeLimits.windowAfterExit ? { exit } : undefined;
   }
 
   const found = await poll(look, { timeoutMs, signal: call.signal });

@@ -1,4 +1,4 @@
-// Finds a program as the Run box would, and then among the Start menu's shortcuts.
+// Finds a program as the Run box would, and then among the Start menu's shortcuts and the Store apps.
 import { readdirSync } from 'node:fs';
 import { basename, extname, join, resolve } from 'node:path';
 import { GlasshandError } from '../../../base/errors.js';
@@ -11,17 +11,33 @@ import { Scope } from '../native/com.js';
 import * as C from '../native/constants.js';
 import { wideText } from '../native/types.js';
 import { programName } from './process-info.js';
+import { appsFolder, packageNamedBy, storeApps } from './store-apps.js';
 
 type Target = Pick<Command, 'file' | 'args'>;
 
 export function resolveCommand(app: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): Command {
+  if (packageNamedBy(app)) return storeApp(app, app, args, env);
   const isPath = /[\\/]/.test(app);
   const found = isPath
     ? atPath(resolve(cwd, app))
     : (onSearchPath(app, env) ?? registered(app) ?? inStartMenu(app, env));
-  if (!found) throw notFound(app, cwd, env);
+  if (!found) {
+    const listed = storeApps().find(({ name }) => name.toLowerCase() === app.toLowerCase());
+    if (!listed) throw notFound(app, cwd, env);
+    return storeApp(app, `${appsFolder}\\${listed.id}`, args, env);
+  }
   const names = [...new Set([programName(app), programName(found.file)])];
   return { file: found.file, args: [...found.args, ...args], names };
+}
+
+function storeApp(app: string, path: string, args: string[], env: NodeJS.ProcessEnv): Command {
+  if (args.length > 0) {
+    throw new GlasshandError('invalid_argument', `${quote(app)} is a Store app, and takes no arguments`, {
+      hint: 'Leave `args` out, or launch the command that the app has registered.',
+    });
+  }
+  const file = join(variable(env, 'SystemRoot') ?? 'C:\\Windows', 'explorer.exe');
+  return { file, args: [path], names: [app, packageNamedBy(path) ?? app] };
 }
 
 /** Not `stat`, which fails on the aliases that stand for Store apps. */
@@ -102,7 +118,7 @@ function notFound(app: string, cwd: string, env: NodeJS.ProcessEnv): GlasshandEr
       hint: 'Launch the program that opens it (cmd for a script, explorer for a document), with the file in `args`.',
     });
   }
-  const names = [...new Set(startMenu(env).map(({ name }) => name))];
+  const names = [...new Set([...startMenu(env), ...storeApps()].map(({ name }) => name))];
   const similar = names.filter((name) => name.toLowerCase().includes(app.toLowerCase()));
   return new GlasshandError('not_found', `There is no program named ${quote(app)}`, {
     hint: 'Give a command, a name from the Start menu, or the path of an .exe. Its arguments go in `args`.',

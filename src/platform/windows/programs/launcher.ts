@@ -1,18 +1,25 @@
 import { GlasshandError } from '../../../base/errors.js';
 import { quote } from '../../../base/text.js';
-import type { Command } from '../../../desktop/programs.js';
+import type { Command, Handover } from '../../../desktop/programs.js';
 import { joinArguments } from './command-line.js';
 import { kindOfFile } from './commands.js';
 import { environmentBlock } from './environment.js';
 import { failure, kernel32 } from '../native/api.js';
 import * as C from '../native/constants.js';
 import { encoded, sizeOf, wideBytes } from '../native/types.js';
+import { HandoverWatch } from './handover.js';
 import { withProcess } from './process-info.js';
 import type { ThreadContext } from '../threads/thread-loop.js';
 
 export interface Exit {
   pid: number;
   code: number;
+}
+
+interface Launch {
+  job: number;
+  process: number;
+  watch: HandoverWatch;
 }
 
 /** A thread waits on at most 63 handles. */
@@ -27,13 +34,14 @@ export function createJob(limits: number): number {
 
 /** Starts programs on this thread's desktop. Each gets a job object, which tells what else came of it. */
 export class Launcher {
-  private readonly launches = new Map<number, { job: number; process: number }>();
+  private readonly launches = new Map<number, Launch>();
 
   constructor(private readonly context: ThreadContext<Exit>) {
     context.cleanups.push(() => [...this.launches.keys()].forEach((pid) => this.forget(pid)));
   }
 
   launch(command: Command, cwd: string, env: NodeJS.ProcessEnv): number {
+    const watch = new HandoverWatch(command, cwd);
     const { hProcess, hThread, dwProcessId: pid } = this.create(command, cwd, env);
     const { desktop, waits } = this.context;
     try {
@@ -44,7 +52,7 @@ export class Launcher {
       const job = createJob(desktop ? 0 : C.JOB_OBJECT_LIMIT_BREAKAWAY_OK);
       kernel32.AssignProcessToJobObject(job, hProcess);
       kernel32.ResumeThread(hThread);
-      this.launches.set(pid, { job, process: hProcess });
+      this.launches.set(pid, { job, process: hProcess, watch });
     } catch (thrown) {
       kernel32.TerminateProcess(hProcess, 1);
       kernel32.CloseHandle(hProcess);
@@ -55,7 +63,7 @@ export class Launcher {
     waits.set(hProcess, () => {
       const code = new Uint32Array(1);
       kernel32.GetExitCodeProcess(hProcess, code);
-      this.context.notify({ pid, code: code[0]! });
+      this.context.notify({ pid, code: watch.ended(code[0]!) });
     });
     for (const old of [...this.launches.keys()].slice(0, -followed)) this.forget(old);
     return pid;
@@ -65,6 +73,11 @@ export class Launcher {
     const [job, inJob] = [this.launches.get(launched)?.job, new Int32Array(1)];
     if (job) withProcess(pid, (handle) => kernel32.IsProcessInJob(handle, job, inJob));
     return pid === launched || inJob[0] !== 0;
+  }
+
+  handover(launched: number): Handover {
+    const watch = this.launches.get(launched)?.watch;
+    return watch?.look((pid) => this.owns(launched, pid)) ?? { windows: [], pending: false };
   }
 
   private forget(pid: number): void {

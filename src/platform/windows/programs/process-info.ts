@@ -31,13 +31,16 @@ export function programName(file: string): string {
   return win32.basename(file).replace(/\.(exe|com)$/i, '');
 }
 
-export function appOf(pid: number): string {
-  const path = withProcess(pid, (handle) => {
+export function imageOf(pid: number): string | undefined {
+  return withProcess(pid, (handle) => {
     const buffer = Buffer.alloc(2048);
     return kernel32.QueryFullProcessImageNameW(handle, 0, buffer, Uint32Array.of(1024)) ? wideText(buffer) : undefined;
   });
+}
+
+export function appOf(pid: number): string {
   // The list of all processes is slower, but names those of other users too.
-  return programName(path ?? allProcesses().get(pid)?.file ?? '');
+  return programName(imageOf(pid) ?? allProcesses().get(pid)?.file ?? '');
 }
 
 function allProcesses(): Map<number, { parent: number; file: string }> {
@@ -70,15 +73,16 @@ export function ancestorsOf(pid: number): number[] {
     if ((startOf(parent) ?? 0n) > (startOf(child) ?? 0n)) break;
     line.push(parent);
   }
-  const terminals = terminalsByShell();
+  // The terminal counts as its shell's parent, since the user's chat is in it.
+  const terminals = new Map(hostedShells().map(({ shell, terminal }) => [shell, pidOf(terminal)]));
   return [...new Set(line.slice(1).flatMap((each) => [each, terminals.get(each) ?? each]))];
 }
 
-/** Windows Terminal also shows shells that it did not start. It counts as their parent, since the user's chat is in it. */
-function terminalsByShell(): Map<number, number> {
+/** Windows Terminal also shows shells that it did not start. `shell` is a process, and `terminal` a window. */
+export function hostedShells(): { shell: number; terminal: number }[] {
   const consoles = topLevelWindows().filter((hwnd) => classOf(hwnd) === 'PseudoConsoleWindow');
-  const pairs = consoles.map((hwnd) => [pidOf(hwnd), pidOf(user32.GetWindow(hwnd, C.GW_OWNER))] as const);
-  return new Map(pairs.filter(([, terminal]) => terminal !== 0));
+  const pairs = consoles.map((hwnd) => ({ shell: pidOf(hwnd), terminal: user32.GetWindow(hwnd, C.GW_OWNER) }));
+  return pairs.filter(({ terminal }) => terminal !== 0);
 }
 
 /** The last part of the token's integrity SID. */

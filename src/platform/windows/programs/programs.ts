@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { GlasshandError } from '../../../base/errors.js';
 import { prepareChromium, prepareFirefox } from '../../../desktop/browser-profiles.js';
 import type { Command, Launched, Programs } from '../../../desktop/programs.js';
 import type { Exit } from './launcher.js';
+import { packageNamedBy } from './store-apps.js';
 import type { MainThread } from '../threads/main.js';
 
 const chromium = /^(chrome|chromium|msedge|brave|vivaldi|opera|code|cursor)$/i;
@@ -21,9 +23,18 @@ export class WindowsPrograms implements Programs {
   }
 
   async launch(command: Command, cwd: string): Promise<Launched> {
+    if (this.profiles && packageNamedBy(command.args[0] ?? '')) {
+      throw new GlasshandError('unsupported', "A Store app opens only on the user's desktop", {
+        hint: 'Use launch_app.',
+      });
+    }
     const pid = await this.main.run('launch', this.withOptions(command), cwd, { ...(command.env ?? this.env) });
-    const exited = new Promise<number>((resolve) => this.waiting.set(pid, resolve)).then((code) => ({ code }));
-    return { pid, exited, owns: (other) => this.main.run('owns', pid, other) };
+    return {
+      pid,
+      exited: new Promise<number>((resolve) => this.waiting.set(pid, resolve)).then((code) => ({ code })),
+      owns: (other) => this.main.run('owns', pid, other),
+      handover: () => this.main.run('handover', pid),
+    };
   }
 
   ancestors(pid: number): Promise<number[]> {
@@ -46,7 +57,7 @@ export class WindowsPrograms implements Programs {
     const options: string[][] = [];
     if (chromium.test(name)) options.push(['--force-renderer-accessibility']);
     if (profile && chromium.test(name)) {
-      options.push([`--user-data-dir=${profile}`], ['--no-first-run']);
+      options.push([`--user-data-dir=${profile}`], ['--no-first-run'], ['--disable-backgrounding-occluded-windows']);
       if (!/^(code|cursor)$/.test(name)) options.push(...prepareChromium(profile, kept).map((option) => [option]));
     }
     if (profile && name === 'firefox') {
