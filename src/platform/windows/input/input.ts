@@ -1,6 +1,6 @@
 import { hasCode } from '../../../base/errors.js';
 import type { Guardian } from '../../../base/guardian.js';
-import { poll } from '../../../base/wait.js';
+import { poll, sleep } from '../../../base/wait.js';
 import type { Point } from '../../../desktop/geometry.js';
 import type { Button, Direction, Input, Pace } from '../../../desktop/input.js';
 import type { Key } from '../../../desktop/keys.js';
@@ -12,6 +12,7 @@ import type { MainThread } from '../threads/main.js';
 import type { VirtualKey } from './virtual-keys.js';
 
 const burstLength = 16;
+const slowKeyMs = 40;
 const pasteFrom = 1000;
 /** A window that never stops repainting never clears its mark. */
 const busyMs = 500;
@@ -93,13 +94,17 @@ export class WindowsInput implements Input {
   async type(text: string, pace: Pace): Promise<void> {
     await this.main.run('requireTypable', text);
     const characters = [...text];
-    for (let at = 0; at < characters.length; at += burstLength) {
-      const burst = characters.slice(at, at + burstLength);
+    const slowly = await this.garblesBursts();
+    const length = slowly ? 1 : burstLength;
+    for (let at = 0; at < characters.length; at += length) {
+      const burst = characters.slice(at, at + length);
       await pace.proceed();
       await this.main.run('text', burst.join(''));
       pace.sent(burst.length);
+      // Notepad deals with a key after it has left the queue, and gives no sign of that.
+      if (slowly) await sleep(slowKeyMs);
       // After the last burst nothing is left to hold back, and it may itself have moved the focus.
-      if (at + burstLength >= characters.length) return;
+      if (at + length >= characters.length) return;
       if ((await this.caughtUp(silentMs, () => pace.proceed())) === 'silent') throw unresponsive();
     }
   }
@@ -110,8 +115,12 @@ export class WindowsInput implements Input {
 
   async prefersPaste(text: string): Promise<boolean> {
     if (!this.guardian) return false;
-    // Windows 11's Notepad repeats and drops characters that arrive faster than a person types.
-    return text.length >= pasteFrom || (text.length > 1 && (await this.main.run('focusClass')) === 'RichEditD2DPT');
+    return text.length >= pasteFrom || (text.length > 1 && (await this.garblesBursts()));
+  }
+
+  /** Windows 11's Notepad repeats and drops characters that arrive faster than a person types. */
+  private async garblesBursts(): Promise<boolean> {
+    return (await this.main.run('focusClass')) === 'RichEditD2DPT';
   }
 
   /** Tells the guardian before something goes down, and after it has come up. */

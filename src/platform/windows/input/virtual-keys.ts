@@ -3,6 +3,7 @@ import { quote } from '../../../base/text.js';
 import type { Key, NamedKey } from '../../../desktop/keys.js';
 import { user32 } from '../native/api.js';
 import * as C from '../native/constants.js';
+import { convertsKeys } from './input-method.js';
 
 /** A key of the keyboard. `extended` tells it from its twin on the number pad or on the left. */
 export interface VirtualKey {
@@ -73,10 +74,8 @@ export function keysBearing(character: string, layout: number): VirtualKey[] | u
   return /^[a-z\d]$/i.test(character) ? [{ code: character.toUpperCase().charCodeAt(0) }] : undefined;
 }
 
-const languagesWithInputMethods = [C.LANG_CHINESE, C.LANG_JAPANESE, C.LANG_KOREAN];
-
 /** The keys to hold for `key`, in order, or the character to send as itself where no key is sure to give it. */
-export function keysFor(key: Key, layout: number, inChord: boolean): VirtualKey[] | string {
+export function keysFor(key: Key, layout: number, inChord: boolean, control: number): VirtualKey[] | string {
   if (typeof key === 'string') return [namedKey(key)];
   const { character } = key;
   const keys = keysBearing(character, layout);
@@ -86,8 +85,7 @@ export function keysFor(key: Key, layout: number, inChord: boolean): VirtualKey[
       hint: 'Use another shortcut, or click the command.',
     });
   }
-  // An input method would take a letter for the start of a word.
-  if (!keys || (character !== ' ' && languagesWithInputMethods.includes(layout & 0x3ff))) return character;
+  if (!keys || (character !== ' ' && convertsKeys(control, layout))) return character;
   const unshifted = keys.filter(({ code }) => code !== C.VK_LSHIFT);
   const attempts = [unshifted, [namedKey('Shift'), ...unshifted]];
   return attempts.find((attempt) => characterOf(attempt, layout) === character) ?? character;

@@ -45,6 +45,7 @@ export interface MainThreadApi
   resolve: typeof resolveCommand;
   launch: Launcher['launch'];
   owns: Launcher['owns'];
+  handover: Launcher['handover'];
   ancestors: typeof ancestorsOf;
 
   watchEvents: EventLog['open'];
@@ -79,7 +80,7 @@ export function serve(context: ThreadContext<Exit>): MainThreadApi {
     scroll: (direction) => devices.scroll(direction),
     keys: (keys, down) => devices.keys(keys, down),
     text: (text) => devices.text(text),
-    keysFor: (key, inChord) => keysFor(key, layoutOf(threadOf(devices.focus())), inChord),
+    keysFor: (key, inChord) => keysFor(key, layoutOf(threadOf(devices.focus())), inChord, devices.focus()),
     requireTypable: (text) => requireTypable(devices.focus(), text),
     focusClass: () => classOf(devices.focus()),
     markQueue: () => markQueue(devices.focus()),
@@ -88,6 +89,7 @@ export function serve(context: ThreadContext<Exit>): MainThreadApi {
     resolve: (app, args, cwd, env) => resolveCommand(app, args, cwd, programEnvironment(env)),
     launch: (command, cwd, env) => launcher.launch(command, cwd, programEnvironment(env)),
     owns: (launched, pid) => launcher.owns(launched, pid),
+    handover: (launched) => launcher.handover(launched),
     ancestors: ancestorsOf,
 
     watchEvents: (pid) => events.open(pid),
