@@ -123,6 +123,8 @@ export interface Elements {
   /** What is selected in it, or the empty range at its caret. `undefined` if it has neither, or is a password field. */
   selection(ref: Ref): Promise<(TextRange & { text: string }) | undefined>;
   range(ref: Ref): Promise<NumberRange | undefined>;
+  /** The window and its tree in the system's own terms, as plain data for `glasshand selftest`'s report. */
+  record?(window: TopLevel): Promise<object>;
   /** Events from the program that owns `window`. */
   watch(window: TopLevel): Promise<Watch<UiEvent>>;
 

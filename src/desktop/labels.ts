@@ -1,3 +1,8 @@
+import type { Rect } from './geometry.js';
+
+/** A longer text beside a field is no label of it. */
+export const maxLabelLength = 80;
+
 /** A label as a person would say it: in lower case, without its shortcut, its "(S)", and a closing ellipsis or colon. */
 export function plainLabel(label: string): string {
   const spaced = label.normalize('NFKC').toLowerCase().trim();
@@ -48,4 +53,14 @@ export function holds(text: string, part: string, whole: 'numbers' | 'words'): b
     if (cleanCut(at) && cleanCut(at + part.length)) return true;
   }
   return false;
+}
+
+/** How far a field is from something on its left or, counting for less, close above it. */
+export function labelDistance(other: Rect, field: Rect): number {
+  const middle = other.y + other.h / 2;
+  const left = field.x - (other.x + other.w);
+  if (other.w <= 0) return Infinity;
+  if (middle >= field.y - 4 && middle <= field.y + field.h + 4 && left >= -2) return left;
+  const above = field.y - (other.y + other.h);
+  return above >= -2 && above <= other.h && Math.abs(other.x - field.x) <= other.h ? 10_000 + above : Infinity;
 }

@@ -27,6 +27,9 @@ describe('Notepad', () => {
   test('is launched by name, typed into, and saves through its file dialog', async () => {
     const file = desktop.file('grüße 你好.txt');
     ({ hwnd } = (await agent.call('launch_app', { app: 'notepad', timeoutMs: 40_000 })).window);
+    // Windows 11's Notepad brings back the user's last tabs, and Ctrl+S would save into one of their files.
+    await agent.call('press_key', { key: 'ctrl+n', hwnd });
+    await expect.poll(titles).toContain('Untitled - Notepad');
     await agent.call('type_text', { text, hwnd });
     await agent.call('press_key', { key: 'ctrl+s', hwnd });
     // Wine's Notepad would save in the system's code page.
@@ -58,12 +61,11 @@ describe('Notepad', () => {
     );
   });
 
-  test('has a menu item selected, or under Wine, whose menus have no elements, refused', async () => {
-    const selection = async () => (await agent.call('get_selected_text', { hwnd })).text;
-    const item = { hwnd, path: ['Edit', 'Select all'] };
-    if (underWine) expect(await agent.refusal('select_menu_item', item)).toMatchObject({ code: 'not_found' });
-    else await agent.call('select_menu_item', item);
-    await expect.poll(selection).toMatch(underWine ? /^$/ : /^Hello/);
+  test('has a menu item selected: by OCR under Wine, whose menus expose nothing', { timeout: 240_000 }, async () => {
+    const { note } = await agent.call('list_ui_elements', { hwnd });
+    if (underWine) expect(note).toContain('exposes no elements');
+    await agent.call('select_menu_item', { hwnd, path: ['Edit', 'Select all'] });
+    await expect.poll(async () => (await agent.call('get_selected_text', { hwnd })).text).toMatch(/^Hello/);
   });
 
   test('asks before it closes, and that is not dismissed', async () => {
@@ -114,6 +116,11 @@ describe('a form', () => {
     await click('Unlock');
     const filled = { user: 'Zoë 李', notes: 'one\ntwo', remember: 1, colour: 2, volume: 40, row: 25, unlock: 1 };
     await expect.poll(form.fields).toMatchObject(filled);
+  });
+
+  test('has a search box typed into, which MSAA calls a combobox', async () => {
+    expect(await fill('Search', 'combobox', 'tea 茶')).toMatchObject({ effect: 'confirmed' });
+    await expect.poll(form.fields).toEqual({ search: 'tea 茶' });
   });
 
   test('selects by code points, across line breaks', async () => {

@@ -53,7 +53,9 @@ export class Menus {
     const exposed =
       entries.length > 0 || (popups.length === 0 && nodes.some(isOperable) && paintedAreas(tree).length === 0);
     if (exposed) return nodeTarget(call, named(entries, name, 'The window has'));
-    return popups.length > 0 ? paintedItem(call, window, name, popups.slice(0, 1)) : paintedTitle(call, window, name);
+    if (popups.length > 0) return paintedItem(call, window, name, popups.slice(0, 1));
+    const bar = tree.omitted?.find(({ ref }) => nodes.some((node) => node.ref === ref && node.role === 'menubar'));
+    return paintedTitle(call, window, name, bar?.rect);
   }
 
   /** The item `name` of the menu that `open` brings up from `parent`. */

@@ -15,9 +15,9 @@ import type { Target } from '../targets/target.js';
 /** A menu bar lies within this much of its window's top, under a title bar that the program may draw itself. */
 const barHeight = 90;
 
-/** A title in the menu bar, which OCR may read as one line. */
-export function paintedTitle(call: DesktopCall, window: SeenWindow, name: string): Promise<Target> {
-  const area = { ...window.rect, h: Math.min(barHeight, window.rect.h) };
+/** A title in the menu bar, which OCR may read as one line. `place` is the bar's, where that is known. */
+export function paintedTitle(call: DesktopCall, window: SeenWindow, name: string, place?: Rect): Promise<Target> {
+  const area = place ?? { ...window.rect, h: Math.min(barHeight, window.rect.h) };
   const choose: Choice = (reading) => {
     const [bar = []] = rowsOf(reading.lines).filter((row) => row.some(({ text }) => text !== window.title));
     const inBar = ({ center }: Hit): boolean => bar.some(({ rect }) => contains(grow(rect, 2), center));

@@ -1,10 +1,9 @@
-import type { Rect } from '../../../desktop/geometry.js';
+import { labelDistance, maxLabelLength } from '../../../desktop/labels.js';
 import type { Kind } from '../bus/vocabulary.js';
 import { least } from '../layout/placement.js';
 import type { Accessible, PlacedNode } from '../model.js';
 
 const maxSiblings = 60;
-const maxLabelLength = 80;
 /** What a border adds. */
 const slack = 3;
 const maxWrappers = 8;
@@ -60,8 +59,8 @@ async function labelBeside({ object, extents, parent }: PlacedNode): Promise<str
   if (siblings.length > maxSiblings) return '';
   const all = await Promise.all(siblings.map(async (sibling) => ({ sibling, ...(await sibling.basics()) })));
   // Whatever is nearest has to be a label: one with another control in between belongs to that control.
-  const near = all.filter((one) => one.flags.has('visible') && gap(one.extents, extents) < Infinity);
-  const nearest = least(near, (one) => gap(one.extents, extents));
+  const near = all.filter((one) => one.flags.has('visible') && labelDistance(one.extents, extents) < Infinity);
+  const nearest = least(near, (one) => labelDistance(one.extents, extents));
   return nearest ? textOfLabel(nearest.sibling) : '';
 }
 
@@ -77,14 +76,4 @@ async function textOfLabel(object: Accessible, depth = 2): Promise<string> {
 async function shortName(label: Accessible): Promise<string> {
   const name = await label.name();
   return name.length <= maxLabelLength ? name : '';
-}
-
-/** How far a field is from something on its left or, counting for less, close above it. */
-function gap(other: Rect, field: Rect): number {
-  const middle = other.y + other.h / 2;
-  const left = field.x - (other.x + other.w);
-  if (other.w <= 0) return Infinity;
-  if (middle >= field.y - 4 && middle <= field.y + field.h + 4 && left >= -2) return left;
-  const above = field.y - (other.y + other.h);
-  return above >= -2 && above <= other.h && Math.abs(other.x - field.x) <= other.h ? 10_000 + above : Infinity;
 }

@@ -1,6 +1,16 @@
 import type { NumberRange, Role, TextRange } from '../../../desktop/elements.js';
 import { contains, isEmpty, type Point } from '../../../desktop/geometry.js';
-import { childrenOf, classOf, inputOf, rootOf, send, styleOf, titleOf, windowRect } from '../windows/hwnd.js';
+import {
+  childrenOf,
+  classOf,
+  clientRect,
+  inputOf,
+  rootOf,
+  send,
+  styleOf,
+  titleOf,
+  windowRect,
+} from '../windows/hwnd.js';
 import { user32 } from '../native/api.js';
 import { elementGone, Scope } from '../native/com.js';
 import * as C from '../native/constants.js';
@@ -158,7 +168,8 @@ function parentKey(hwnd: number): string | undefined {
 function containerOf(hwnd: number): Found {
   const top = rootOf(hwnd) === hwnd;
   const role = top ? (kindOf(hwnd) === 'dialog' ? 'dialog' : 'window') : (containerRoles[classOf(hwnd)] ?? 'generic');
-  return { ...controls.windowNode(hwnd, { role, name: top ? titleOf(hwnd) : '' }), parent: parentKey(hwnd) };
+  const content = { painted: role === 'list' || role === 'tree' };
+  return { ...controls.windowNode(hwnd, { role, name: top ? titleOf(hwnd) : '' }), parent: parentKey(hwnd), content };
 }
 
 /** They are needed only for their rects. */
@@ -170,11 +181,22 @@ function ancestorsOf(hwnd: number): Found[] {
 /** The window itself, and then what it shows that has no window of its own. */
 function partsOf(scope: Scope, hwnd: number): Part[] {
   const [key, parent, control] = [`${hwnd}`, parentKey(hwnd), controls.controlOf(hwnd)];
-  if (control) return [{ ...control, parent }, ...(controls.isListBox(hwnd) ? controls.optionsOf(hwnd) : [])];
+  if (control && controls.isListBox(hwnd))
+    return [{ ...control, parent, content: { total: send(hwnd, C.LB_GETCOUNT) } }, ...controls.optionsOf(hwnd)];
+  if (control) return [{ ...control, parent }];
   const [client, ...inside] = readMsaa(scope, hwnd, C.OBJID_CLIENT, key);
   const own = client && client.role !== 'generic' && !isEmpty(client.rect) ? { ...client, parent } : containerOf(hwnd);
-  const [bar, ...menus] = !parent && user32.GetMenu(hwnd) ? readMsaa(scope, hwnd, C.OBJID_MENU, `${key}/menu`) : [];
-  return [own, ...(bar && menus.length > 0 ? [{ ...bar, parent: key }, ...menus] : []), ...inside];
+  return [own, ...(!parent && user32.GetMenu(hwnd) ? menuBarOf(scope, hwnd) : []), ...inside];
+}
+
+/** A bar that exposes no items is still drawn, just above the client area. */
+function menuBarOf(scope: Scope, hwnd: number): Part[] {
+  const [key, parent] = [`${hwnd}/menu`, `${hwnd}`];
+  const [bar, ...menus] = readMsaa(scope, hwnd, C.OBJID_MENU, key);
+  if (bar && menus.length > 0) return [{ ...bar, parent }, ...menus];
+  const [client, h] = [clientRect(hwnd), user32.GetSystemMetrics(C.SM_CYMENU)];
+  const rect = { ...client, y: client.y - h, h };
+  return [{ key, parent, role: 'menubar', name: '', rect, states: [], content: { painted: true } }];
 }
 
 /** `work` also gets the element's window, or 0 if it has none of its own. */

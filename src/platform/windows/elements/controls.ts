@@ -112,7 +112,7 @@ export function windowNode(hwnd: number, { flags, ...traits }: Traits): Found {
 
 /** Something that has only its place to be known by. With its name in the key, it is not taken for what moves there later. */
 export function keyByPlace(parent: string, place: number | string, name: string): string {
-  return `${parent}/${place}-${createHash('sha256').update(name).digest('hex').slice(0, 8)}`;
+  return `${parent}/${place}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
 }
 
 /** Of a long list, those from the first in view on. */

@@ -75,10 +75,14 @@ export function readMsaa(scope: Scope, hwnd: number, part: number, key: string):
     const node = nodes.length < maxNodes && depth < 64 && describe(source);
     if (!node) return;
     const own = parent === undefined ? key : keyByPlace(parent, place, `${node.role} ${node.name}`);
-    nodes.push({ ...node, key: own, parent, source });
+    const found: MsaaNode = { ...node, key: own, parent, source };
+    nodes.push(found);
     // An open menu is read as the window that it is.
     if (source.child.llVal !== C.CHILDID_SELF || node.role === 'menuitem') return;
-    childrenOf(source.object).forEach((child, index) => child && attempt(child, index, depth + 1, own));
+    const children = childrenOf(source.object);
+    children.forEach((child, index) => child && attempt(child, index, depth + 1, own));
+    if (children.length === maxChildren || (children.length > 0 && nodes.length === maxNodes))
+      found.content = { cut: true };
   };
   if (root) attempt(accessible(root), 0, 0);
   return nodes;
@@ -124,9 +128,16 @@ function describe({ object, child }: Accessible): Omit<Found, 'key'> | undefined
       mixed: state & C.STATE_SYSTEM_MIXED,
       selected: state & C.STATE_SYSTEM_SELECTED,
       expanded: state & C.STATE_SYSTEM_EXPANDED,
-      editable: role === 'textbox' && !(state & C.STATE_SYSTEM_READONLY),
+      collapsed: state & C.STATE_SYSTEM_COLLAPSED,
+      editable: takesText(role, { object, child }) && !(state & C.STATE_SYSTEM_READONLY),
       password,
       offscreen,
     }),
   };
+}
+
+/** A web page's search box is a combobox with nothing in it. One that is picked from holds its list or its button. */
+function takesText(role: Role, { object, child }: Accessible): boolean {
+  if (role !== 'combobox') return role === 'textbox';
+  return child.llVal === C.CHILDID_SELF && childrenOf(object).length === 0;
 }

@@ -1,4 +1,13 @@
-import type { Elements, NumberRange, Ref, TextRange, UiEvent, UiNode, UiTree } from '../../../desktop/elements.js';
+import type {
+  Elements,
+  NumberRange,
+  ReadOptions,
+  Ref,
+  TextRange,
+  UiEvent,
+  UiNode,
+  UiTree,
+} from '../../../desktop/elements.js';
 import type { Point } from '../../../desktop/geometry.js';
 import type { Watch } from '../../../desktop/screens.js';
 import type { TopLevel } from '../../../desktop/windows.js';
@@ -9,7 +18,9 @@ import { addressOf } from './refs.js';
 
 const answerMs = 4000;
 /** A program that has just shown that it answers may take this long over a large tree. */
-const readMs = 25_000;
+const readMs = 30_000;
+/** `get` does when this thread has not met the element yet. Each of its own requests has a shorter deadline. */
+const mayReadAll = ['read', 'record', 'get'];
 
 export class WindowsElements implements Elements {
   constructor(
@@ -17,14 +28,18 @@ export class WindowsElements implements Elements {
     private readonly workers: ProgramWorkers,
   ) {}
 
-  async read(family: TopLevel[], { offscreen }: { offscreen: boolean }): Promise<UiTree> {
+  async read(family: TopLevel[], { offscreen, skipRows }: ReadOptions): Promise<UiTree> {
     if (family.length === 0) return { nodes: [] };
     return this.ask(
       family[0]!.pid,
       'read',
       family.map(({ hwnd }) => hwnd),
-      offscreen,
+      { offscreen, skipRows },
     );
+  }
+
+  record({ pid, hwnd }: TopLevel): Promise<object> {
+    return this.ask(pid, 'record', hwnd);
   }
 
   get(ref: Ref): Promise<UiNode | undefined> {
@@ -85,7 +100,7 @@ export class WindowsElements implements Elements {
     method: Name,
     ...args: Parameters<Inspector[Name]>
   ): Promise<ReturnType<Inspector[Name]>> {
-    const answer = this.workers.ask(pid, method === 'read' ? readMs : answerMs, 'inspect', method, args);
+    const answer = this.workers.ask(pid, mayReadAll.includes(method) ? readMs : answerMs, 'inspect', method, args);
     return answer as Promise<ReturnType<Inspector[Name]>>;
   }
 }

@@ -1,3 +1,4 @@
+import { hasCode } from '../../../base/errors.js';
 import type { NumberRange, Role, State, TextRange } from '../../../desktop/elements.js';
 import type { Point, Rect } from '../../../desktop/geometry.js';
 
@@ -13,6 +14,24 @@ export interface Found {
   /** Whether it cuts off what its descendants show outside its rect. */
   clips?: boolean;
   cell?: { row: number; column: number };
+  rectUncertain?: true;
+  /** The modal dialog inside its window that takes its input. */
+  blocker?: Pick<Found, 'key' | 'name'>;
+  content?: Content;
+}
+
+/** What an element says that it holds, which its children may fall short of. */
+export interface Content {
+  /** How many rows. */
+  total?: number;
+  /** It has more rows than fit. */
+  scrolls?: boolean;
+  /** It makes elements only for the rows near its view. */
+  virtual?: boolean;
+  /** The reader stopped before it had all the children. */
+  cut?: boolean;
+  /** Without children, it still shows something. */
+  painted?: boolean;
 }
 
 /** What SetWinEventHook reports. */
@@ -25,8 +44,10 @@ export interface WinEvent {
 
 /** One of Windows' ways to read a program. `window` is always a top-level one, and text is as the program has it. */
 export interface Reader {
-  /** Parents first. What is hidden is left out. */
-  read(window: number): Found[];
+  /** Parents first. What is hidden is left out, and with `skipRows` the content of lists may be. */
+  read(window: number, skipRows?: boolean): Found[];
+  /** The tree as the system gives it, where that is more than `read` tells. */
+  record?(window: number): object | undefined;
   // These three give a line of descent, which ends in the element and is empty if there is none.
   get(window: number, key: string): Found[];
   at(window: number, point: Point): Found[];
@@ -74,4 +95,12 @@ export function lineOf(all: Found[], key: string | undefined): Found[] {
     key = all[at]!.parent;
   }
   return line;
+}
+
+export function unlessGone<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (thrown) {
+    if (!hasCode(thrown, 'stale_element', 'not_found')) throw thrown;
+  }
 }

@@ -1,11 +1,11 @@
 // What a UI Automation element's cached properties mean.
 import type { Role } from '../../../desktop/elements.js';
+import type { Rect } from '../../../desktop/geometry.js';
 import { baseClassOf, styleOf } from '../windows/hwnd.js';
 import { plainHandle } from '../native/api.js';
 import type { Com, Value } from '../native/com.js';
 import * as C from '../native/constants.js';
-import { keyByPlace } from './controls.js';
-import { statesOf, type Found } from './reader.js';
+import { statesOf, type Content, type Found } from './reader.js';
 
 export type Element = Com<'IUIAutomationElement'>;
 
@@ -35,13 +35,30 @@ export const properties = {
   selected: C.UIA_SelectionItemIsSelectedPropertyId,
   toggle: C.UIA_ToggleToggleStatePropertyId,
   msaaState: C.UIA_LegacyIAccessibleStatePropertyId,
+  automationId: C.UIA_AutomationIdPropertyId,
+  framework: C.UIA_FrameworkIdPropertyId,
+  help: C.UIA_HelpTextPropertyId,
+  focusable: C.UIA_IsKeyboardFocusablePropertyId,
+  invokes: C.UIA_IsInvokePatternAvailablePropertyId,
+  hasText: C.UIA_IsTextPatternAvailablePropertyId,
+  modal: C.UIA_WindowIsModalPropertyId,
+  rows: C.UIA_GridRowCountPropertyId,
+  columns: C.UIA_GridColumnCountPropertyId,
+  percentInView: C.UIA_ScrollVerticalViewSizePropertyId,
+  virtualizes: C.UIA_IsItemContainerPatternAvailablePropertyId,
   ariaRole: C.UIA_AriaRolePropertyId,
   ariaProperties: C.UIA_AriaPropertiesPropertyId,
 };
 
+/** An element's cache never changes, and each look into it is a COM call. */
+const copies = new WeakMap<Element, Map<string, Value>>();
+
 /** `undefined` where the element does not have the property, instead of UI Automation's default for it. */
 export function cached(element: Element, name: keyof typeof properties): Value {
-  return element.value('GetCachedPropertyValueEx', properties[name], 1);
+  const copy = copies.get(element) ?? new Map<string, Value>();
+  if (!copy.has(name))
+    copies.set(element, copy.set(name, element.value('GetCachedPropertyValueEx', properties[name], 1)));
+  return copy.get(name);
 }
 
 export function cachedAs<Kind extends 'string' | 'number'>(
@@ -58,13 +75,44 @@ export function handleOf(element: Element): number {
   return plainHandle(cachedAs('number', element, 'hwnd') ?? 0);
 }
 
-export function keyOf(element: Element): string | undefined {
-  const id = cached(element, 'id');
-  if (!Array.isArray(id) || id.length === 0) return undefined;
-  // A classic list numbers its rows by place, so after a change the same id is another row's.
+export function rectOf(element: Element): Rect {
+  const [x = 0, y = 0, w = 0, h = 0] = [cached(element, 'rect')].flat().map((edge) => Math.round(Number(edge)) || 0);
+  return { x, y, w, h };
+}
+
+export function isRow(element: Element): boolean {
   const type = cached(element, 'type');
-  const isRow = type === C.UIA_ListItemControlTypeId || type === C.UIA_TreeItemControlTypeId;
-  return isRow ? keyByPlace(id.join('.'), 'row', cachedAs('string', element, 'name') ?? '') : id.join('.');
+  if (type === C.UIA_DataItemControlTypeId) return cached(element, 'column') === undefined;
+  return type === C.UIA_ListItemControlTypeId || type === C.UIA_TreeItemControlTypeId;
+}
+
+/** Explorer calls each cell of its file list an edit control, and the first of them "Name". */
+export function isExplorerCell(element: Element): boolean {
+  return cached(element, 'className') === 'UIProperty';
+}
+
+export function isInPage(element: Element): boolean {
+  return ['Chrome', 'Gecko'].includes(cachedAs('string', element, 'framework') ?? '');
+}
+
+export function holdsRows(element: Element): boolean {
+  return ['list', 'table', 'tree'].includes(roles[cachedAs('number', element, 'type') ?? 0] ?? '');
+}
+
+export function isModal(element: Element): boolean {
+  return cached(element, 'modal') === true || !!cachedAs('string', element, 'ariaProperties')?.includes('modal=true');
+}
+
+export function isTitleBar(element: Element): boolean {
+  return cached(element, 'type') === C.UIA_TitleBarControlTypeId;
+}
+
+/** For a title bar's child: whether it is the system's, as opposed to a tab or a search box that the program put there. */
+export function isCaptionControl(element: Element): boolean {
+  const type = cached(element, 'type');
+  if (type !== C.UIA_ButtonControlTypeId) return type === C.UIA_MenuBarControlTypeId && !cached(element, 'className');
+  const id = cachedAs('string', element, 'automationId') ?? '';
+  return !cached(element, 'className') || /^(Minimize|Maximize|Restore|Close)/.test(id);
 }
 
 const roles: Record<number, Role> = {
@@ -107,17 +155,51 @@ const roles: Record<number, Role> = {
 /** Web content names these more exactly than its control type does. */
 const ariaRoles: string[] = ['alert', 'dialog', 'form', 'heading', 'switch', 'tabpanel', 'rowheader', 'menuitemradio'];
 
+/** Names that a toolkit gives to the panes that hold its content, and that nobody sees. */
+const hostNames = ['DesktopWindowXamlSource', 'Chrome Legacy Window', 'PopupHost'];
+
+/** Those whose rects Windows' own screen reader relies on. An element that names none is the system's. */
+const knownFrameworks = /^(|Win32|WinForm|WPF|XAML|DirectUI|Chrome|Gecko|InternetExplorer|MicrosoftEdge)$/;
+
 function roleOf(element: Element, editable: boolean): Role {
   const role = roles[cachedAs('number', element, 'type') ?? 0] ?? 'generic';
   const [aria = '', className] = [cachedAs('string', element, 'ariaRole'), cached(element, 'className')];
   if (ariaRoles.includes(aria)) return aria as Role;
   if (className === 'TermControl') return 'terminal';
+  // WPF's pop-up menus are of the class ContextMenu, or no element at all.
+  if (role === 'menu' && className === 'Menu') return 'menubar';
   if (className === 'ToggleSwitch') return 'switch';
-  if (role === 'window' && className === '#32770') return 'dialog';
+  if (role === 'window' && (className === '#32770' || isModal(element))) return 'dialog';
   if (role === 'document' && editable) return 'textbox';
   if (role === 'listitem' && cached(element, 'selected') !== undefined) return 'option';
   if (role === 'menuitem' && cached(element, 'toggle') !== undefined) return 'menuitemcheckbox';
-  return (role === 'row' || role === 'generic') && cached(element, 'column') !== undefined ? 'cell' : role;
+  if (role === 'textbox' && isExplorerCell(element)) return 'cell';
+  if ((role === 'row' || role === 'generic') && cached(element, 'column') !== undefined) return 'cell';
+  return role === 'generic' && !takesInput(element) ? 'group' : role;
+}
+
+/** Any pane that is a window says that it takes the focus. */
+function takesInput(element: Element): boolean {
+  const isPane = cached(element, 'type') === C.UIA_PaneControlTypeId;
+  return cached(element, 'invokes') === true || (!isPane && cached(element, 'focusable') === true);
+}
+
+function nameOf(element: Element, role: Role): string {
+  const [name = '', className] = [cachedAs('string', element, 'name'), cached(element, 'className')];
+  // Excel spells a cell's address for a speech synthesizer: "B" 3.
+  if (className === 'XLSpreadsheetCell') return name.replace(/^"(\w+)" (\d+)/, '$1$2');
+  if (role === 'group') return name === className || hostNames.includes(name) ? '' : name;
+  return (
+    name ||
+    (['button', 'checkbox', 'combobox', 'radio', 'textbox'].includes(role) && cachedAs('string', element, 'help')) ||
+    ''
+  );
+}
+
+function isEditable(element: Element, role: Role, writable: boolean): boolean {
+  if (role === 'textbox') return cached(element, 'readOnly') !== true;
+  // A web page's <select> is writable too. Only one that is typed into, as a search box is, has the text pattern.
+  return writable && (role === 'spinbutton' || (role === 'combobox' && cached(element, 'hasText') === true));
 }
 
 /** The style of the classic text field that the element is, if it is one. */
@@ -141,7 +223,6 @@ export function describe(element: Element, key: string): Found {
   const [style, password, toggle] = [editStyle(element), isPassword(element), cached(element, 'toggle')];
   const writable = style ? !(style & C.ES_READONLY) : cached(element, 'readOnly') === false;
   const role = roleOf(element, writable);
-  const [x = 0, y = 0, w = 0, h = 0] = [cached(element, 'rect')].flat().map((edge) => Math.round(Number(edge)) || 0);
   const [row, column] = [cachedAs('number', element, 'row'), cachedAs('number', element, 'column')];
   const [selected, isDocument] = [cached(element, 'selected'), cached(element, 'type') === C.UIA_DocumentControlTypeId];
   const saysMultiline = cachedAs('string', element, 'ariaProperties')?.includes('multiline=true');
@@ -149,9 +230,11 @@ export function describe(element: Element, key: string): Found {
   return {
     key,
     role,
-    name: cachedAs('string', element, 'name') ?? '',
+    name: nameOf(element, role),
     value: readable ? valueOf(element, role) : undefined,
-    rect: { x, y, w, h },
+    rect: rectOf(element),
+    ...(!knownFrameworks.test(cachedAs('string', element, 'framework') ?? '') && { rectUncertain: true }),
+    ...(holdsRows(element) && { content: contentOf(element) }),
     clips: cached(element, 'scrolls') === true || isDocument,
     cell: role === 'cell' && row !== undefined && column !== undefined ? { row, column } : undefined,
     states: statesOf({
@@ -161,11 +244,20 @@ export function describe(element: Element, key: string): Found {
       mixed: toggle === C.ToggleState_Indeterminate,
       selected: role !== 'radio' && selected,
       expanded: cached(element, 'expansion') === C.ExpandCollapseState_Expanded,
-      editable: role === 'textbox' ? cached(element, 'readOnly') !== true : role === 'spinbutton' && writable,
+      collapsed: cached(element, 'expansion') === C.ExpandCollapseState_Collapsed,
+      editable: isEditable(element, role, writable),
       multiline: role === 'textbox' && (style ? style & C.ES_MULTILINE : isDocument || saysMultiline),
       password,
       offscreen: cached(element, 'offscreen'),
     }),
+  };
+}
+
+function contentOf(list: Element): Content {
+  return {
+    total: cachedAs('number', list, 'rows'),
+    scrolls: (cachedAs('number', list, 'percentInView') ?? 100) < 100,
+    virtual: cached(list, 'virtualizes') === true,
   };
 }
 

@@ -22,12 +22,12 @@ function wholeOf(pattern: Pattern): Range | undefined {
   return pattern.object('IUIAutomationTextRange', 'get_DocumentRange');
 }
 
-function textOf(range: Range | undefined): string {
-  return range?.requiredText('GetText', -1) ?? '';
+function textOf(range: Range | undefined, maxLength = -1): string {
+  return range?.requiredText('GetText', maxLength) ?? '';
 }
 
-export function allText(pattern: Pattern): string {
-  return textOf(wholeOf(pattern));
+export function allText(pattern: Pattern, maxLength?: number): string {
+  return textOf(wholeOf(pattern), maxLength);
 }
 
 export function selectionOf(pattern: Pattern): [string, string] | undefined {

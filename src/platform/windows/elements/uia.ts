@@ -1,114 +1,126 @@
-import type { NumberRange, TextRange } from '../../../desktop/elements.js';
-import { isEmpty, type Point } from '../../../desktop/geometry.js';
-import { classOf, inputOf, rootOf } from '../windows/hwnd.js';
+import type { NumberRange, Role, TextRange } from '../../../desktop/elements.js';
+import type { Point } from '../../../desktop/geometry.js';
+import { classOf, frameRect, inputOf, rootOf } from '../windows/hwnd.js';
 import { kernel32, oleacc, user32 } from '../native/api.js';
-import { elementGone, Scope, variantValue, type Com } from '../native/com.js';
+import { elementGone, Scope, variantValue } from '../native/com.js';
 import * as C from '../native/constants.js';
 import { sizeOf } from '../native/types.js';
 import { kindOf } from '../windows/window-list.js';
 import { controlOf } from './controls.js';
-import type { Found, Reader, WinEvent } from './reader.js';
-import { cached, cachedAs, describe, handleOf, isPassword, keyOf, properties, type Element } from './uia-node.js';
+import { holdsPopup, isBare, itemsShownIn, openerOf } from './popups.js';
+import { unlessGone, type Found, type Reader, type WinEvent } from './reader.js';
+import { UiaFetcher } from './uia-fetch.js';
+import { ElementKeys, ownPartOf } from './uia-keys.js';
+import {
+  cached,
+  cachedAs,
+  describe,
+  handleOf,
+  isInPage,
+  isModal,
+  isPassword,
+  isTitleBar,
+  type Element,
+} from './uia-node.js';
 import { allText, patternOf, select, selectionOf, textPatternOf } from './uia-text.js';
+import { isHidden, recordOf, treeOf, type UiaNode } from './uia-tree.js';
 import { innermost } from './views.js';
 
-type CacheRequest = Com<'IUIAutomationCacheRequest'>;
+const suggestions: Role[] = ['cell', 'listitem', 'menuitem', 'option', 'row', 'treeitem'];
 
-/** Each live element that is kept also keeps an object alive in its program. */
-const maxKept = 5000;
-const maxDepth = 100;
-
-/** Reads programs through UI Automation. An element's key is its runtime id. */
+/** Reads programs through UI Automation. */
 export class UiaReader implements Reader {
-  private readonly one: CacheRequest;
-  private readonly tree: CacheRequest;
-  private readonly walker: Com<'IUIAutomationTreeWalker'>;
-  /** Oldest first. One that has dropped out is found again by reading its window. */
-  private readonly kept = new Map<string, Element>();
+  private readonly keys = new ElementKeys();
   private readonly woken = new Set<number>();
+  /** The modal dialogs that were seen inside windows, each with its window. The latest is on top. */
+  private readonly modals = new Map<string, number>();
+  private lastFocus: string | undefined;
+  /** The text field that was last asked about. */
+  private lastField: { window: number; key: string } | undefined;
+  /** Pop-ups whose items were found in their owner's tree. */
+  private readonly barePopups = new Set<number>();
 
   /** `undefined` where the system has none. */
   static open(): UiaReader | undefined {
     const automation = new Scope().create('CUIAutomation8', 'IUIAutomation2');
-    return automation && new UiaReader(automation);
+    return automation && new UiaReader(new UiaFetcher(automation));
   }
 
-  private constructor(private readonly automation: Com<'IUIAutomation2'>) {
-    automation.call('put_AutoSetFocus', 0);
-    automation.call('put_ConnectionTimeout', 3000);
-    automation.call('put_TransactionTimeout', 20_000);
-    [this.one, this.tree] = [this.request(C.TreeScope_Element), this.request(C.TreeScope_Subtree)];
-    this.walker = automation.object('IUIAutomationTreeWalker', 'get_ControlViewWalker')!;
-  }
+  private constructor(private readonly fetch: UiaFetcher) {}
 
   close(): void {
-    for (const { scope } of [...this.kept.values(), this.automation]) scope.release();
-    this.kept.clear();
+    this.keys.close();
+    this.fetch.automation.scope.release();
   }
 
-  read(window: number): Found[] {
-    let found = this.readOnce(window);
+  read(window: number, skipRows = false): Found[] {
+    let found = this.readOnce(window, skipRows);
     if (this.woken.has(window) || !classOf(window).startsWith('Chrome_WidgetWin') || kindOf(window) !== 'normal')
       return found;
     this.woken.add(window);
     // Chromium and Electron build the page's tree only after they are first asked, and do not say when it is there.
     const hasPage = (): boolean =>
       found.some(({ role }, at) => role === 'document' && found[at + 1]?.parent === found[at]!.key);
-    for (const end = performance.now() + 2000; !hasPage() && performance.now() < end; found = this.readOnce(window)) {
+    const end = performance.now() + 2000;
+    while (!hasPage() && performance.now() < end) {
       kernel32.Sleep(100);
+      found = this.readOnce(window, skipRows);
     }
     return found;
   }
 
-  private readOnce(window: number): Found[] {
+  private readOnce(window: number, skipRows: boolean): Found[] {
     return Scope.run((scope) => {
-      const found = new Map<string, Found>();
-      const attempt = (element: Element, parent?: string): void => {
-        const key = keyOf(element);
-        if ((key && found.has(key)) || isApart(element, window)) return;
-        const node = key && this.describe(element, key);
-        if (node) found.set(key, { ...node, parent });
-        for (const child of itemsOf(element.object('IUIAutomationElementArray', 'GetCachedChildren'))) {
-          attempt(child, node ? key : parent);
-        }
-      };
-      const root = this.find(scope, 'ElementFromHandleBuildCache', window, this.tree);
-      if (root) attempt(root);
-      return [...found.values()];
+      const own = this.treeIn(scope, window, skipRows);
+      const owner = isBare(own) && openerOf(window);
+      const items = owner ? itemsShownIn(this.treeIn(scope, owner, false), frameRect(window), own[0]?.key) : [];
+      this.barePopups[items.length > 0 ? 'add' : 'delete'](window);
+      return this.noted(window, [...own, ...items]);
     });
   }
 
+  private treeIn(scope: Scope, window: number, skipRows: boolean): UiaNode[] {
+    const fetched = this.fetch.tree(scope, window, skipRows);
+    this.keys.survey(fetched, window);
+    return treeOf(fetched, window, this.keys);
+  }
+
+  record(window: number): object | undefined {
+    return Scope.run((scope) => recordOf(this.fetch.tree(scope, window, false)));
+  }
+
   get(window: number, key: string): Found[] {
-    return this.use(window, key, (element) => this.lineOf(element, window));
+    const line = this.use(window, key, (element) => this.lineOf(element, window));
+    const blocker = line.length > 1 ? this.modalIn(window) : undefined;
+    // A dialog's menus and drop-downs need not lie inside it.
+    const isFree = line.some((each) => ownPartOf(each.key) === blocker?.key || holdsPopup(each));
+    return blocker && !isFree ? line.with(-1, { ...line.at(-1)!, blocker }) : line;
   }
 
   at(window: number, point: Point): Found[] {
     // UI Automation tests only what is on top.
-    if (rootOf(user32.WindowFromPoint(point)) !== window) return innermost(this.read(window), point);
+    if (rootOf(user32.WindowFromPoint(point)) !== window || this.barePopups.has(window))
+      return innermost(this.read(window), point);
     return Scope.run((scope) => {
-      const element = this.find(scope, 'ElementFromPointBuildCache', point, this.one);
-      return element ? this.lineOf(element, window) : [];
+      const element = this.fetch.fromPoint(scope, point);
+      if (!element || isTitleBar(element)) return [];
+      // The system's Close button is no node, and still covers what lies under it.
+      const line = this.lineOf(element, window);
+      return line.length > 0 || isHidden(element) ? line : [describe(element, this.keys.keyOf(element, window))];
     });
   }
 
   focused(window: number): Found[] | 'unknown' {
-    const focus = inputOf(window).hwndFocus;
     return Scope.run((scope) => {
-      // UI Automation knows the focus only of the window in front.
-      const inFront = user32.GetForegroundWindow() === window;
-      if (!inFront && !focus) return 'unknown';
-      const element = scope.adopt('IUIAutomationElement', (out) =>
-        inFront
-          ? this.automation.attempt('GetFocusedElementBuildCache', this.one, out)
-          : this.automation.attempt('ElementFromHandleBuildCache', focus, this.one, out),
-      );
-      const key = element && keyOf(element);
-      if (!key) return focus && controlOf(focus)?.states.includes('password') ? [controlOf(focus)!] : 'unknown';
-      this.keep(key, element);
-      const node = describe(element, key);
+      const [element, focus] = [this.focusIn(scope, window), inputOf(window).hwndFocus];
+      if (!element) return focus && controlOf(focus)?.states.includes('password') ? [controlOf(focus)!] : 'unknown';
+      const node = describe(element, this.keys.keyOf(element, window));
       // A window that draws its own controls and describes none could be showing a password field.
-      const opaque = handleOf(element) && ['window', 'generic'].includes(node.role);
-      return opaque && !node.states.includes('password') ? 'unknown' : [node];
+      const opaque = handleOf(element) && ['window', 'generic', 'group'].includes(node.role);
+      if (opaque && !node.states.includes('password')) return 'unknown';
+      this.keys.keep(window, node.key, element);
+      const line = this.lineOf(element, window);
+      return this.fieldBehind(line, window) ?? (line.length > 0 ? line : [node]);
     });
   }
 
@@ -125,10 +137,16 @@ export class UiaReader implements Reader {
       const element =
         source &&
         scope.adopt('IUIAutomationElement', (out) =>
-          this.automation.attempt('ElementFromIAccessibleBuildCache', source, variantValue(id) ?? 0, this.one, out),
+          this.fetch.automation.attempt(
+            'ElementFromIAccessibleBuildCache',
+            source,
+            variantValue(id) ?? 0,
+            this.fetch.one,
+            out,
+          ),
         );
-      const key = element && keyOf(element);
-      if (key) this.keep(key, element);
+      const key = element && this.keys.keyOf(element, rootOf(hwnd));
+      if (key) this.keys.keep(rootOf(hwnd), key, element);
       return key;
     });
   }
@@ -168,7 +186,7 @@ export class UiaReader implements Reader {
   scrollTo(window: number, key: string): boolean {
     return this.use(window, key, (element) => {
       // A label often cannot scroll itself into view, but the row that it is in can.
-      for (let each: Element | undefined = element, up = 0; each && up < 4; each = this.parentOf(each), up++) {
+      for (let each: Element | undefined = element, up = 0; each && up < 4; each = this.fetch.parentOf(each), up++) {
         const pattern = patternOf(each, C.UIA_ScrollItemPatternId, 'IUIAutomationScrollItemPattern');
         if (pattern) return pattern.attempt('ScrollIntoView') >= 0;
       }
@@ -190,93 +208,80 @@ export class UiaReader implements Reader {
     });
   }
 
-  /** Its filter is the control view unless another is set. */
-  private request(treeScope: number): CacheRequest {
-    const request = this.automation.object('IUIAutomationCacheRequest', 'CreateCacheRequest')!;
-    for (const property of Object.values(properties)) request.call('AddProperty', property);
-    request.call('put_TreeScope', treeScope);
-    return request;
-  }
-
-  private find(
-    scope: Scope,
-    method: 'ElementFromHandleBuildCache' | 'ElementFromPointBuildCache',
-    ...args: unknown[]
-  ): Element | undefined {
-    return scope.adopt('IUIAutomationElement', (out) => this.automation.call(method, ...args, out));
-  }
-
   /** `work` gets the element with its properties as they are now. */
-  private use<T>(window: number, key: string, work: (element: Element) => T): T {
+  private use<T>(window: number, wholeKey: string, work: (element: Element) => T): T {
+    const key = ownPartOf(wholeKey);
     return Scope.run((scope) => {
       const own = /^42\.(-?\d+)$/.exec(key)?.[1];
-      if (!this.kept.has(key) && !own) this.read(window);
-      const known = this.kept.get(key);
+      if (!this.keys.find(window, key) && !own) this.read(window);
+      const known = this.keys.find(window, key);
       const element = known
-        ? scope.share(known).object('IUIAutomationElement', 'BuildUpdatedCache', this.one)
-        : own && user32.IsWindow(Number(own)) && this.find(scope, 'ElementFromHandleBuildCache', Number(own), this.one);
+        ? scope.share(known).object('IUIAutomationElement', 'BuildUpdatedCache', this.fetch.one)
+        : own && user32.IsWindow(Number(own)) && this.fetch.fromHandle(scope, Number(own));
       // A list may hand the same object to another row.
-      if (element && keyOf(element) === key) return work(element);
+      if (element && this.keys.keyOf(element, window) === key) return work(element);
       throw elementGone();
     });
   }
 
-  private keep(key: string, element: Element): void {
-    const older = this.kept.get(key);
-    this.kept.delete(key);
-    this.kept.set(key, new Scope().share(element));
-    older?.scope.release();
-    if (this.kept.size <= maxKept) return;
-    const [oldest, { scope }] = this.kept.entries().next().value!;
-    this.kept.delete(oldest);
-    scope.release();
-  }
-
-  /** `undefined` for what is hidden: it is off the screen, and has neither a place nor a way to be scrolled to. */
-  private describe(element: Element, key: string): Found | undefined {
-    const node = describe(element, key);
-    if (isEmpty(node.rect) && !(node.states.includes('offscreen') && cached(element, 'scrollsIntoView')))
-      return undefined;
-    this.keep(key, element);
-    if (node.role !== 'combobox' || node.value !== undefined) return node;
-    const pattern = patternOf(element, C.UIA_SelectionPatternId, 'IUIAutomationSelectionPattern');
-    const chosen = pattern?.scope.adopt('IUIAutomationElementArray', (out) =>
-      pattern.attempt('GetCurrentSelection', out),
-    );
-    const [first] = itemsOf(chosen);
-    const item = first?.scope.adopt('IUIAutomationElement', (out) => first.attempt('BuildUpdatedCache', this.one, out));
-    return { ...node, value: item && cachedAs('string', item, 'name') };
-  }
-
-  private parentOf(element: Element): Element | undefined {
-    return element.scope.adopt('IUIAutomationElement', (out) =>
-      this.walker.attempt('GetParentElementBuildCache', element, this.one, out),
+  private focusIn(scope: Scope, window: number): Element | undefined {
+    const { automation, one } = this.fetch;
+    // UI Automation knows the focus only of the window in front.
+    if (user32.GetForegroundWindow() === window)
+      return scope.adopt('IUIAutomationElement', (out) => automation.attempt('GetFocusedElementBuildCache', one, out));
+    const focus = inputOf(window).hwndFocus;
+    if (!focus) return undefined;
+    return scope.adopt('IUIAutomationElement', (out) =>
+      automation.attempt('ElementFromHandleBuildCache', focus, one, out),
     );
   }
 
+  /** Empty for an element that is no node. */
   private lineOf(element: Element, window: number): Found[] {
-    const line: Found[] = [];
-    for (let each: Element | undefined = element, up = 0; each && up < maxDepth; up++) {
-      const key = keyOf(each);
-      const node = key && this.describe(each, key);
-      if (!node && up === 0) break;
-      if (node && line[0]) line[0].parent = key;
-      if (node) line.unshift(node);
-      each = handleOf(each) === window ? undefined : this.parentOf(each);
-    }
-    return line;
+    const line = treeOf(this.fetch.line(element, window), window, this.keys);
+    const found = this.noted(window, line);
+    if (line.at(-1)?.element !== element) return [];
+    if (found.at(-1)!.states.includes('editable')) this.lastField = { window, key: found.at(-1)!.key };
+    return found;
   }
-}
 
-function itemsOf(array: Com<'IUIAutomationElementArray'> | undefined): Element[] {
-  const length = array?.number('get_Length') ?? 0;
-  return Array.from({ length }, (_, index) => array!.object('IUIAutomationElement', 'GetElement', index) ?? []).flat();
-}
+  /** A browser reports the focus on a field's `aria-activedescendant`, while the keys still go to the field. */
+  private fieldBehind(focus: Found[], window: number): Found[] | undefined {
+    if (this.lastField?.window !== window || !suggestions.includes(focus.at(-1)?.role ?? 'generic')) return undefined;
+    const isAboveFocus = (list: Element): boolean =>
+      focus.some(({ key }) => ownPartOf(key) === this.keys.keyOf(list, window));
+    const line = unlessGone(() =>
+      this.use(window, this.lastField!.key, (field) =>
+        isInPage(field) && this.fetch.controlledBy(field).some(isAboveFocus) ? this.lineOf(field, window) : [],
+      ),
+    );
+    const field = line?.at(-1);
+    if (!field) this.lastField = undefined;
+    return field && line!.with(-1, { ...field, states: [...new Set([...field.states, 'focused' as const])] });
+  }
 
-/** Dialogs and menus hang under their owner, but are read as windows of their own. A title bar's Close is no button of a dialog. */
-function isApart(element: Element, window: number): boolean {
-  const hwnd = handleOf(element);
-  return (
-    cached(element, 'type') === C.UIA_TitleBarControlTypeId || (!!hwnd && hwnd !== window && rootOf(hwnd) === hwnd)
-  );
+  private noted(window: number, nodes: UiaNode[]): Found[] {
+    return nodes.map(({ element, ...found }) => {
+      const key = ownPartOf(found.key);
+      this.keys.keep(window, key, element);
+      if (found.role === 'dialog' && found.parent && isModal(element)) this.modals.set(key, window);
+      return found;
+    });
+  }
+
+  /** A dialog that has opened since the last read has taken the focus, and so is found without reading the tree. */
+  private modalIn(window: number): Found['blocker'] {
+    Scope.run((scope) => {
+      const focus = this.focusIn(scope, window);
+      const key = focus && this.keys.keyOf(focus, window);
+      if (focus && key !== this.lastFocus) this.lineOf(focus, window);
+      this.lastFocus = key;
+    });
+    for (const [key] of [...this.modals].filter(([, its]) => its === window).reverse()) {
+      const shown = (element: Element): Found | undefined => (isHidden(element) ? undefined : describe(element, key));
+      const dialog = unlessGone(() => this.use(window, key, shown));
+      if (dialog && !dialog.states.includes('offscreen')) return { key, name: dialog.name };
+      this.modals.delete(key);
+    }
+  }
 }
