@@ -29,6 +29,15 @@ export const commands: Record<string, Command> = {
     about: 'Check what works here, and say how to mend what does not.',
     load: () => import('./doctor.js'),
   },
+  selftest: {
+    usage: 'selftest',
+    about: "Ask, then try the main job on this system's own programs, and write a report.",
+    options: {
+      out: { takes: 'FILE', about: 'The report. glasshand-selftest.json unless told.' },
+      yes: { about: 'Do not ask.' },
+    },
+    load: () => import('./selftest/index.js'),
+  },
   install: {
     usage: 'install CLIENT',
     about: 'Register with claude-desktop, claude-code, cursor, vscode, codex or gemini, passing on the settings given.',
