@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { compile, newHeaders, windowsPath } from '../../scripts/wine/rig.mjs';
+import { windowsPath } from '../../scripts/wine/rig.mjs';
 import type { UiNode } from '../../src/desktop/elements.js';
 import type { TopLevel } from '../../src/desktop/windows.js';
-import { fixture, startWindows, type WindowsDesktop } from '../support/windows.js';
+import { browser, sample } from '../fixtures/windows/trees.js';
+import { openStage, writeStage } from '../support/stage.js';
+import { automationLibrary, fixture, startWindows, type WindowsDesktop } from '../support/windows.js';
 
 const fixtures = join(import.meta.dirname, '../fixtures/windows');
 const script = join(import.meta.dirname, '../../.cache/windows-ports.mjs');
@@ -18,7 +20,7 @@ let library: string;
 beforeAll(async () => {
   const entryPoints = [join(fixtures, 'ports.ts')];
   await build({ entryPoints, outfile: script, bundle: true, format: 'esm', platform: 'node', packages: 'external' });
-  library = compile(join(fixtures, 'uia.c'), 'dll', [...newHeaders(), '-lole32', '-loleaut32', '-lgdi32', '-luuid']);
+  library = automationLibrary();
   desktop = await startWindows();
 }, 300_000);
 afterAll(() => desktop?.stop());
@@ -44,6 +46,7 @@ describe('with UI Automation', () => {
   let ports: ReturnType<typeof openPorts>;
   let tree: TopLevel;
   let nodes: UiNode[];
+  let stage: ReturnType<typeof writeStage>;
   const ask = (method: string, ...args: unknown[]) => ports.call(`desktop.elements.${method}`, ...args);
   const node = (name: string) => nodes.find((each) => each.name === name)!;
   const activate = async ({ hwnd }: TopLevel) => {
@@ -53,7 +56,11 @@ describe('with UI Automation', () => {
 
   beforeAll(async () => {
     ports = openPorts();
-    expect(await ports.call('library.install')).toBe(0);
+    const rect = { x: 300, y: 300, w: 100, h: 50 };
+    // Hidden for now, or the window manager might give it the focus at any moment.
+    const page = { name: 'Browser', rect: Object.values(rect), hidden: true };
+    stage = writeStage(desktop, [sample(), { ...browser(), rect, tree: page }]);
+    expect(await ports.call('library.install', stage.path)).toBe(0);
     await activate((tree = await ports.window('Tree')));
     ({ nodes } = await ask('read', [tree], { offscreen: true }));
   });
@@ -88,6 +95,13 @@ describe('with UI Automation', () => {
     const before = await ports.call('library.count_trips');
     expect((await ask('read', [tree], { offscreen: false })).nodes).toEqual(nodes.filter(({ name }) => name !== 'Far'));
     expect(await ports.call('library.count_trips')).toBe(before + 2);
+  });
+
+  test('a record has the styles and the tree, and no password', async () => {
+    const record = await ask('record', tree);
+    expect(record).toMatchObject({ className: 'tree', tree: { name: 'Tree' } });
+    expect(record.tree.children[2]).toMatchObject({ name: 'Password', password: true });
+    expect(JSON.stringify(record)).not.toContain('hunter');
   });
 
   test('an element is the same by its ref, its point and the focus', async () => {
@@ -169,14 +183,47 @@ describe('with UI Automation', () => {
     expect(await ask('get', node('Half').ref)).toBeUndefined();
   });
 
+  test('a letter is its key unless an input method would convert it', async () => {
+    const chinese = 0x08040804;
+    const keysIn = async (mode: number) => {
+      expect(await ports.call('library.set_conversion_mode', mode)).toBe(1);
+      return ports.call('keysFor', { character: 'j' }, chinese, false, tree.hwnd);
+    };
+    const [closed, english, native] = [await keysIn(-1), await keysIn(0), await keysIn(1)];
+    expect({ closed, english, native }).toEqual({ closed: [{ code: 0x4a }], english: [{ code: 0x4a }], native: 'j' });
+  });
+
+  test('a record is replayed as the same elements', async () => {
+    const looksOf = async (window: TopLevel) =>
+      (await ask('read', [window], { offscreen: true })).nodes.map(({ role, name, value, rect, states }: UiNode) => ({
+        role,
+        name,
+        value,
+        rect,
+        states,
+      }));
+    const replay = await openStage(desktop, await ask('record', tree));
+    onTestFinished(replay.close);
+    const isCopy = ({ title, hwnd }: TopLevel) => title === 'Tree' && hwnd !== tree.hwnd;
+    const copy = await vi.waitUntil(async () => (await ports.call('desktop.windows.list')).find(isCopy), 30_000);
+    const original = await looksOf(tree);
+    expect(original.length).toBeGreaterThan(10);
+    expect(await looksOf(copy)).toEqual(original);
+  });
+
   test('a covered or minimized window is printed as it is now, and focus stays', async () => {
     const capture = () => ports.call('desktop.windows.capture', tree.hwnd);
+    await ports.call('library.show_node', stage.indexOf('Browser'));
+    const covered = await ports.window('Browser');
     const cover = await desktop.openProbe({ title: 'Cover' });
     const front = await ports.window('Cover');
     await activate(front);
     await expect.poll(capture).toEqual({ rect: tree.rect, pixels: { width: 400, height: 300, data: '123456' } });
 
+    await expect(ports.call('desktop.windows.capture', covered.hwnd)).rejects.toMatchObject({ code: 'unsupported' });
+
     await ports.call('library.paint', 0);
+    await ports.call('library.paint_title_bar', 40);
     await expect.poll(() => capture().catch((error) => error)).toMatchObject({ code: 'unsupported' });
 
     await ports.call('desktop.windows.change', tree.hwnd, { action: 'minimize' });
@@ -277,6 +324,12 @@ describe('without it', () => {
     await expect(ports.call('desktop.programs.resolve', 'my for', [], 'C:\\')).rejects.toMatchObject({
       candidates: ['My Form'],
     });
+  });
+
+  test("a shell folder is listed, as the Store apps' is", async () => {
+    const folder = desktop.file('listed');
+    mkdirSync(join(folder.here, '计算器'), { recursive: true });
+    expect(await ports.call('entriesOf', folder.there)).toEqual([{ name: '计算器', id: '计算器' }]);
   });
 
   test('a launch passes its arguments exactly, knows its own processes, and sees them end', async () => {

@@ -1,11 +1,13 @@
 // A Windows desktop for one test file: Wine on a display of its own, or on Windows itself the real one.
 import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { compile, nodeCommand, windowsPath, wine, wineEnv, wineserver } from '../../scripts/wine/rig.mjs';
+import { onTestFinished } from 'vitest';
+import { compile, newHeaders, nodeCommand, windowsPath, wine, wineEnv, wineserver } from '../../scripts/wine/rig.mjs';
 import { automation, bin, connect } from './client.js';
 import { startDisplay } from './display.js';
 import { watchProbe } from './probe.js';
@@ -17,10 +19,18 @@ export type WindowsDesktop = Awaited<ReturnType<typeof startWindows>>;
 
 const run = promisify(execFile);
 
-export function fixture(name: 'probe' | 'form'): string {
+type Fixture = 'probe' | 'form' | 'stage' | 'quirks';
+
+export function fixture(name: Fixture): string {
   const libraries = ['gdi32', 'comctl32', 'comdlg32', 'ole32', 'oleaut32', 'oleacc', 'uuid'].map((each) => `-l${each}`);
   const source = join(import.meta.dirname, `../fixtures/windows/${name}.c`);
-  return compile(source, 'exe', ['-municode', '-mwindows', ...libraries]);
+  return compile(source, 'exe', [...(name === 'stage' ? newHeaders() : []), '-municode', '-mwindows', ...libraries]);
+}
+
+/** The library that stands in for UI Automation. */
+export function automationLibrary(): string {
+  const libraries = ['ole32', 'oleaut32', 'gdi32', 'imm32', 'uuid'].map((each) => `-l${each}`);
+  return compile(join(import.meta.dirname, '../fixtures/windows/uia.c'), 'dll', [...newHeaders(), ...libraries]);
 }
 
 async function wineMachine() {
@@ -67,10 +77,25 @@ function realMachine(): Awaited<ReturnType<typeof wineMachine>> {
 
 export async function startWindows() {
   const machine = underWine ? await wineMachine() : realMachine();
-  const open = (name: 'probe' | 'form', title: string, ...args: string[]) =>
+  const open = (name: Fixture, title: string, ...args: string[]) =>
     watchProbe(machine.start(fixture(name), [title, ...args], { stdio: ['pipe', 'pipe', 'ignore'] }), title);
 
   const exitCodeOf = async (file: string, ...args: string[]) => (await once(machine.start(file, args, {}), 'exit'))[0];
+
+  /** Copies the quirks fixture under another program's name, and gives Windows' path of that. */
+  function quirksAs(name: string) {
+    const path = join(machine.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    if (!existsSync(path)) copyFileSync(fixture('quirks'), path);
+    return windowsPath(path);
+  }
+
+  /** For the length of the current test. */
+  async function openQuirksAs(name: string, title: string, ...args: string[]) {
+    const program = await watchProbe(machine.start(quirksAs(name), [title, ...args], { stdio: 'pipe' }), title);
+    onTestFinished(program.close);
+    return program;
+  }
 
   async function openForm(title = 'Form') {
     const form = await open('form', title);
@@ -81,15 +106,29 @@ export async function startWindows() {
     ...machine,
     /** A file in this desktop's folder, as the test names it and as Windows does. */
     file: (name: string) => ({ here: join(machine.folder, name), there: windowsPath(join(machine.folder, name)) }),
-    connect(flags = automation) {
-      const env = { ...machine.env, GLASSHAND_HOME: windowsPath(mkdtempSync(join(machine.folder, 'home-'))) };
+    connect(flags = automation, more = {}) {
+      const env = { ...machine.env, ...more, GLASSHAND_HOME: windowsPath(mkdtempSync(join(machine.folder, 'home-'))) };
       return connect({ env, flags, command: machine.node(bin) });
     },
     openProbe: ({ title = 'probe', colour = '123456' } = {}) => open('probe', title, colour),
+    open,
+    quirksAs,
+    openQuirksAs,
     openForm,
     exitCodeOf,
     /** `pid` is Windows' own. */
     isRunning: async (pid: number) => (await exitCodeOf(fixture('probe'), '--running', `${pid}`)) === 1,
+    /** Runs a script in Windows Node to its end. */
+    async runNode(script: string, args: string[], { env = {}, input = '' } = {}) {
+      const [command, ...rest] = machine.node(script);
+      const child = spawn(command, [...rest, ...args], { env: { ...machine.env, ...env } });
+      child.stdin.end(input);
+      // Under Wine, a program that it has launched keeps its stderr open.
+      let stderr = '';
+      child.stderr.setEncoding('utf8').on('data', (chunk) => (stderr += chunk));
+      const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+      return { code, stdout, stderr };
+    },
     startNode(script: string, args: string[], options: SpawnOptions) {
       const [node, path] = machine.node(script).slice(-2);
       return machine.start(node, [path, ...args], options);
