@@ -14,7 +14,6 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
-  { files: ['src/ui/page/*.js'], languageOptions: { globals: globals.browser } },
   {
     files: ['gnome-extension/**/*.js'],
     languageOptions: { globals: { imports: 'readonly', logError: 'readonly' } },

@@ -37,9 +37,27 @@ export default async function bundle() {
     metafile: true,
     logLevel: 'warning',
   });
-  cpSync(join(root, 'src/ui/page'), join(root, 'dist/page'), { recursive: true });
+  const page = await bundlePage();
   chmodSync(join(root, 'dist/glasshand.js'), 0o755);
-  writeLicences(Object.keys(metafile.inputs));
+  writeLicences(Object.keys({ ...metafile.inputs, ...page.metafile.inputs }));
+}
+
+/** The control page. noVNC becomes a file of its own, which loads with the first live view. */
+function bundlePage() {
+  const filter = (path) => !/\.(ts|json)$/.test(path);
+  cpSync(join(root, 'src/ui/page'), join(root, 'dist/page'), { recursive: true, filter });
+  return build({
+    absWorkingDir: root,
+    entryPoints: ['src/ui/page/main.ts'],
+    outdir: 'dist/page',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: 'es2023',
+    charset: 'utf8',
+    metafile: true,
+    logLevel: 'warning',
+  });
 }
 
 /** The bundle holds copies of other packages, so it has to carry their licences. */

@@ -78,6 +78,10 @@ export const timeLimits = {
 
   // The owner and their profiles
   notification: 1500,
+  /** For a server to tell the control page of its desktops, before it is shown as not answering. */
+  listingDesktops: 2000,
+  /** A live view is pinged this often, and dropped if it has not answered by the next time. */
+  silentViewer: 15_000,
   /** For the programs of a desktop with a profile to write it out and end. */
   savingProfile: 8000,
 

@@ -26,7 +26,7 @@ export interface Desktop {
   readonly clipboard: Clipboard;
   readonly pins: Pins;
   readonly programs: Programs;
-  /** Only a private desktop has one. */
+  /** Only a private desktop that a VNC server can attach to has one. */
   readonly liveView?: LiveView;
   /** Whether a lock screen or a secure desktop that is no listed window has the input. */
   locked(): Promise<boolean>;

@@ -1,12 +1,18 @@
-import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
+import type { Point } from './geometry.js';
 
-/** Shows a private desktop to its owner, by VNC's protocol. It costs nothing while it serves nobody. */
+/** Shows a private desktop to its owner, by VNC's protocol. It takes no input, and costs nothing until it is opened. */
 export interface LiveView {
   /** Throws `unavailable` if something that it needs is not installed. */
   require(): void;
-  /**
-   * Serves one viewer, without authentication, until it leaves or `signal` aborts. By then no key or button is down.
-   * Without `input`, whatever the viewer sends reaches nothing. Nothing passes to or from a clipboard.
-   */
-  serve(viewer: Socket, options: { input: boolean; signal?: AbortSignal }): Promise<void>;
+  /** Starts a VNC server without authentication, which writes to `viewer` and destroys it if it ends. */
+  open(viewer: Writable, options: { eager: boolean }): Promise<VncServer>;
+}
+
+export interface VncServer {
+  /** One whole message of the viewer's, or one step of its handshake. */
+  send(message: Buffer): void;
+  /** Where on the desktop a point of the picture is. */
+  locate(point: Point): Point;
+  close(): Promise<void>;
 }

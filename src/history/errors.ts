@@ -25,6 +25,7 @@ export class BrokenCopy extends GlasshandError {}
 export function brokenCopy(id: number, state: 'damaged' | 'gone'): GlasshandError {
   return new BrokenCopy('storage_error', `The internal copy of shot ${id} is ${state}`, {
     hint: 'Take a new screenshot; delete_shot removes this entry. The original may still be in the save folder.',
+    copy: state,
   });
 }
 

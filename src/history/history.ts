@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { hasCode } from '../base/errors.js';
@@ -57,7 +58,7 @@ export class History {
     }
     try {
       const fileName = original?.fileName ?? newShot.fileName ?? fileNameOf(createdAt);
-      const shot = this.store(newShot, fileName, createdAt);
+      const shot = this.store({ ...newShot, original: original?.path }, fileName, createdAt);
       return { shot, ...(original && { path: original.path }), warnings: [...warnings, ...this.takeNotices()] };
     } catch (error) {
       if (original) await discard(original.path);
@@ -65,14 +66,23 @@ export class History {
     }
   }
 
-  get(id: number): Shot & Omit<ShotDetails, 'digest'> {
+  get(id: number): Shot & Omit<ShotDetails, 'digest' | 'original'> {
     const { shot, details } = this.database.read((db) => rows.requireShot(db, id));
-    const { digest, ...known } = details;
+    const { digest, original, ...known } = details;
     return { ...shot, ...known };
   }
 
   async png(id: number): Promise<Buffer> {
     return this.copies.png(this.get(id).id);
+  }
+
+  /** The original that was saved with a shot, unless it has been changed since. An older record leaves it to `saveDir`. */
+  async originalOf(id: number, saveDir: string): Promise<string | undefined> {
+    const { shot, details } = this.database.read((db) => rows.requireShot(db, id));
+    if (shot.kind === 'imported') return undefined;
+    const path = details.original ?? join(saveDir, shot.fileName);
+    const [saved, copy] = await Promise.all([readFile(path), this.png(id)]).catch(() => []);
+    return copy && saved?.equals(copy) ? path : undefined;
   }
 
   /** Newest first. */
@@ -172,7 +182,7 @@ export class History {
   }
 
   private store(newShot: NewShot, fileName: string, createdAt: string): Shot {
-    const { png, kind, width, height, title, app, place, marks, digest } = newShot;
+    const { png, kind, width, height, title, app, place, marks, digest, original } = newShot;
     const names = { ...(title && { title: shorten(title, 1000) }), ...(app && { app }) };
     let written: number | undefined;
     try {
@@ -184,7 +194,7 @@ export class History {
         if (lastId > rows.highestId(db)) rows.catchUp(db, this.copies);
         const id = Math.max(lastId, rows.highestId(db)) + 1;
         const shot = { id, fileName, createdAt, kind, width, height, ...names };
-        const record = { shot, details: { place, marks, digest } };
+        const record = { shot, details: { place, marks, digest, original } };
         this.copies.write(record, png);
         written = id;
         rows.insertShot(db, record, png.length);

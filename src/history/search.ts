@@ -15,6 +15,7 @@ const snippetMargin = 40;
  */
 const gramLengths = [1, 2, 3, 5];
 const maxGramsPerQuery = 12;
+const writtenWithoutSpaces = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 
 /** Makes a shot findable by its names and by `text`, in place of whatever found it before. */
 export function index(db: Sqlite, shot: Shot, text = ''): void {
@@ -30,20 +31,26 @@ export function unindex(db: Sqlite, id: number): void {
 
 /** The newest shots below `beforeId` that hold `keyword`, literally and in any case. */
 export function search(db: Sqlite, keyword: string, limit: number, beforeId: number): FoundShot[] {
-  const wanted = fold(tidy(keyword));
+  const folded = fold(tidy(keyword));
+  // OCR cannot tell a space from the gap between two such characters, and a line may break between any two.
+  const unspaced = folded.match(writtenWithoutSpaces)?.join('');
+  const wanted = unspaced ? folded.replaceAll(' ', '') : folded;
   if (!wanted) return [];
-  const grams = hashes(wanted, gramLengths.filter((length) => length <= wanted.length).slice(-1));
+  const longest = gramLengths.filter((length) => length <= wanted.length).slice(-1);
+  const grams = unspaced ? hashes(unspaced, [1]) : hashes(wanted, longest);
   const found = db.all<[Shot, string]>(
     `SELECT '[' || shot || ',' || json_quote(coalesce(text, '')) || ']' AS value
      FROM shots LEFT JOIN recognised USING (id) WHERE id IN (
        SELECT id FROM grams CROSS JOIN searchable ON id = grams.rowid
-       WHERE grams MATCH ? AND grams.rowid < ? AND instr(text, ?) ORDER BY grams.rowid DESC LIMIT ?)`,
+       WHERE grams MATCH ? AND grams.rowid < ? AND instr(${unspaced ? `replace(text, ' ', '')` : 'text'}, ?)
+       ORDER BY grams.rowid DESC LIMIT ?)`,
     grams.filter((_, at) => at % Math.ceil(grams.length / maxGramsPerQuery) === 0).join(' '),
     beforeId,
     wanted,
     limit,
   );
-  const shots = found.map(([shot, text]) => ({ ...shot, snippet: snippetOf(fieldsOf(shot, text), wanted) }));
+  const pattern = new RegExp([...wanted].map(literal).join(unspaced ? ' ?' : ''));
+  const shots = found.map(([shot, text]) => ({ ...shot, snippet: snippetOf(fieldsOf(shot, text), pattern) }));
   return shots.sort((a, b) => b.id - a.id);
 }
 
@@ -81,11 +88,15 @@ function hashes(text: string, lengths: number[]): number[] {
   return [...found];
 }
 
-function snippetOf(fields: string[], wanted: string): string {
+function literal(character: string): string {
+  return character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
+}
+
+function snippetOf(fields: string[], pattern: RegExp): string {
   for (const field of fields) {
-    const at = fold(field).indexOf(wanted);
-    if (at < 0) continue;
-    const [start, end] = [Math.max(0, at - snippetMargin), at + wanted.length + snippetMargin];
+    const match = pattern.exec(fold(field));
+    if (!match) continue;
+    const [start, end] = [Math.max(0, match.index - snippetMargin), match.index + match[0].length + snippetMargin];
     const words = field.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
     return `${start > 0 ? '…' : ''}${words.trim()}${end < field.length ? '…' : ''}`;
   }

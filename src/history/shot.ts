@@ -23,6 +23,8 @@ export interface ShotDetails {
   marks?: unknown[];
   /** Identifies the file that an imported shot came from. */
   digest?: string;
+  /** Where its original was saved. Only the owner is told. */
+  original?: string;
 }
 
 export interface NewShot extends Size, ShotDetails {

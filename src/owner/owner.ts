@@ -10,7 +10,7 @@ import { OwnerLog } from '../safety/owner-log.js';
 import { listenForPage, type Response } from './listener.js';
 import type { Listing, Question, RunningDesktop } from './protocol.js';
 import { Requests, type OwnerRequest, type Route } from './requests.js';
-import { Controls, liveViewOf } from './views.js';
+import { Controls, liveViewOf, serveView } from './views.js';
 import { clientText, notificationOf } from './wording.js';
 
 /** A client passes on a press of its buttons well within this. */
@@ -140,7 +140,12 @@ export class Owner {
   }
 
   private async list(): Promise<Listing> {
-    const desktops = await Promise.all(this.parts.desktops.private.map(describe));
+    const desktops = await Promise.all(
+      this.parts.desktops.private.map(async (each) => ({
+        ...(await describe(each)),
+        undelivered: this.controls.problemOn(each.session),
+      })),
+    );
     const { open } = this.requests;
     for (const request of open) request.reached.add('page');
     return { desktops, requests: open.map(({ id, message, desktop, askedAt }) => ({ id, message, desktop, askedAt })) };
@@ -148,7 +153,7 @@ export class Owner {
 
   private view({ session, name }: PrivateDesktop, input: boolean): Response {
     const view = liveViewOf(session);
-    if (!input) return (viewer) => view.serve(viewer, { input });
+    if (!input) return (viewer) => serveView(view, viewer);
     return async (viewer) => {
       this.log.append({ event: 'took_over', desktop: name });
       if ((await this.controls.serve(session, viewer)) === 'left') this.log.append({ event: 'left', desktop: name });

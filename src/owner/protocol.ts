@@ -14,6 +14,10 @@ export interface RunningDesktop extends Size {
   /** Of its active window. */
   title?: string;
   takenOver: boolean;
+  /** Its server is not answering, and this is what it said last. */
+  stalled?: boolean;
+  /** Why some of the owner's input did not reach it. */
+  undelivered?: string;
   /** Why it has no live view. */
   problem?: ErrorValue;
 }

@@ -58,14 +58,15 @@ export class AuditLog {
   }
 
   /** Newest first. */
-  recent(count: number): AuditEntry[] {
+  recent(count: number, wanted: (entry: AuditEntry) => boolean = () => true): AuditEntry[] {
     const entries: AuditEntry[] = [];
     for (const file of [this.file, this.older]) {
       if (entries.length >= count || !existsSync(file)) continue;
       const lines = readFileSync(file, 'utf8').split('\n');
       while (lines.length > 0 && entries.length < count) {
         try {
-          entries.push(JSON.parse(lines.pop()!) as AuditEntry);
+          const entry = JSON.parse(lines.pop()!) as AuditEntry;
+          if (wanted(entry)) entries.push(entry);
         } catch {
           // The empty last line, or one that a full disk cut short.
         }

@@ -1,15 +1,16 @@
-import { statSync } from 'node:fs';
 import { GlasshandError } from '../base/errors.js';
-import { Lazy } from '../base/lazy.js';
 import { chordText } from '../desktop/keys.js';
-import { History } from '../history/history.js';
 import { thumbnail } from '../image/codec.js';
-import { AuditLog, type AuditEntry } from '../safety/audit.js';
+import { Servers } from '../owner/servers.js';
 import { MasterSwitch } from '../safety/master-switch.js';
 import type { Settings } from '../settings/settings.js';
+import { ActivityLog } from './activity.js';
+import { Preferences } from './preferences.js';
+import { Shots } from './shots.js';
+import type { Answer, Overview, Switch } from './wire.js';
 
 /** JSON, or a file. */
-export type Answer = object | Content;
+export type Body = object | Content;
 
 export class Content {
   constructor(
@@ -18,36 +19,37 @@ export class Content {
   ) {}
 }
 
-const feedLength = 200;
-const pageLength = 48;
 const maxArmMinutes = 24 * 60;
+const maxActivityRows = 100_000;
 
 /** What the page can see and do, once it has been let in. */
 export class Api {
-  private readonly history;
+  readonly servers;
+  readonly preferences;
+  private readonly shots;
   private readonly masterSwitch;
-  private readonly audit;
-  private feed: { version: string; entries: AuditEntry[] } | undefined;
+  private readonly activity;
 
   /** `onArmed` sees to it that the stop key is heard. */
   constructor(
     private readonly settings: Settings,
     private readonly onArmed: () => Promise<unknown>,
   ) {
-    this.history = new Lazy(() => History.open(settings.folders.historyHome));
-    this.masterSwitch = new MasterSwitch(settings.folders.state);
-    this.audit = new AuditLog(settings.folders.state);
+    const { state } = settings.folders;
+    this.servers = new Servers(state);
+    this.preferences = new Preferences(state);
+    this.shots = new Shots(settings);
+    this.masterSwitch = new MasterSwitch(state);
+    this.activity = new ActivityLog(state);
   }
 
-  async answer(method: string, { pathname, searchParams: query }: URL): Promise<Answer> {
+  async answer(method: string, { pathname, searchParams: query }: URL): Promise<Body> {
     const id = Number(/\d{1,15}/.exec(pathname)?.[0]);
     switch (`${method} ${pathname.replace(/\d{1,15}/, ':id')}`) {
+      case 'GET /api/overview':
+        return this.overview();
       case 'GET /api/state':
-        return {
-          switch: this.switchState(),
-          feed: this.recentCalls(query.get('feed')),
-          history: await this.overview(),
-        };
+        return this.state(query.get('feed'));
       case 'POST /api/arm':
         this.masterSwitch.arm(wholeNumber(query, 'minutes', maxArmMinutes) * 60_000);
         await this.onArmed();
@@ -55,65 +57,68 @@ export class Api {
       case 'POST /api/disarm':
         this.masterSwitch.disarm();
         return this.switchState();
-      case 'GET /api/shots':
-        return this.page(query);
+      case 'POST /api/preferences':
+        this.preferences.set(query);
+        return {};
+
+      case 'GET /api/activity':
+        return this.activity.recent(wholeNumber(query, 'count', maxActivityRows), query.has('refused'));
+      case 'GET /api/activity/picture':
+        return this.tracePicture(query.get('name') ?? '');
+
+      case 'GET /api/desktops':
+        return this.servers.list();
+      case 'POST /api/hand-back':
+        await this.servers.handBack(query.get('desktop') ?? '', answerIn(query));
+        return {};
+      case 'POST /api/answer':
+        await this.servers.answer(query.get('request') ?? '', answerIn(query));
+        return {};
+
+      case 'GET /api/shots': {
+        const before = query.has('before') ? wholeNumber(query, 'before', Number.MAX_SAFE_INTEGER) : undefined;
+        return this.shots.page(query.get('keyword')?.slice(0, 1000), before);
+      }
       case 'GET /api/shots/:id':
-        return this.details(id);
+        return this.shots.facts(id);
       case 'GET /api/shots/:id/picture':
-        return new Content('image/png', await (await this.history.get()).png(id));
+        return new Content('image/png', await this.shots.png(id));
       case 'GET /api/shots/:id/thumbnail':
-        return new Content('image/jpeg', await thumbnail(await (await this.history.get()).png(id), 640));
+        return new Content('image/jpeg', await thumbnail(await this.shots.png(id), 640));
+      case 'GET /api/shots/:id/original':
+        return this.shots.original(id);
       case 'DELETE /api/shots/:id':
-        return (await this.history.get()).delete(id);
+        return this.shots.delete(id, query.get('original') === 'true');
       default:
         throw new GlasshandError('not_found', 'The page has no such address', { hint: 'Reload the page.' });
     }
   }
 
-  async close(): Promise<void> {
-    (await this.history.take())?.close();
+  close(): Promise<void> {
+    return this.shots.close();
   }
 
-  private switchState(): object {
+  private switchState(): Switch {
     return { ...this.masterSwitch.state(), stopKey: chordText(this.settings.stopKey) };
   }
 
-  /** Without its entries, if the page has this version already. */
-  private recentCalls(known: string | null): object {
-    const stats = statSync(this.audit.file, { throwIfNoEntry: false });
-    const version = `${stats?.size ?? 0}-${stats?.mtimeMs ?? 0}`;
-    if (this.feed?.version !== version) this.feed = { version, entries: this.audit.recent(feedLength) };
-    return known === version ? { version } : this.feed;
+  private async overview(): Promise<Overview> {
+    const history = await this.shots.totals();
+    return { switch: this.switchState(), activity: this.activity.version, history };
   }
 
-  /** An error from the history is only reported: it must not take the switch away. */
-  private async overview(): Promise<object> {
-    try {
-      const history = await this.history.get();
-      return {
-        count: history.count(),
-        bytes: history.bytes(),
-        newest: history.recent(1)[0]?.id,
-        pendingOcr: history.pendingOcr(),
-        desktops: history.latestOfDesktops('bg-', 8),
-      };
-    } catch (thrown) {
-      return { error: GlasshandError.from(thrown) };
-    }
+  /** For scripts: the overview with the log's raw entries, unless `known` is their version, and each desktop's last shot. */
+  private async state(known: string | null): Promise<object> {
+    const { activity: version, history, ...rest } = await this.overview();
+    const desktops = 'error' in history ? undefined : (await this.shots.history.get()).latestOfDesktops('bg-', 8);
+    const entries = known === version ? undefined : this.activity.calls.recent(200);
+    return { ...rest, feed: { version, entries }, history: { ...history, desktops } };
   }
 
-  private async page(query: URLSearchParams): Promise<object> {
-    const history = await this.history.get();
-    const keyword = query.get('keyword')?.slice(0, 1000);
-    const before = query.has('before') ? wholeNumber(query, 'before', Number.MAX_SAFE_INTEGER) : undefined;
-    const shots = keyword ? history.search(keyword, pageLength + 1, before) : history.recent(pageLength + 1, before);
-    return { shots: shots.slice(0, pageLength), more: shots.length > pageLength };
-  }
-
-  private async details(id: number): Promise<object> {
-    const history = await this.history.get();
-    const { place, marks, ...shot } = history.get(id);
-    return { ...shot, text: history.ocr(id)?.text };
+  private tracePicture(name: string): Content {
+    const jpeg = this.activity.calls.pictures.read(name);
+    if (jpeg) return new Content('image/jpeg', jpeg);
+    throw new GlasshandError('not_found', 'That picture is no longer kept', { hint: 'Only the newest are.' });
   }
 }
 
@@ -123,4 +128,10 @@ function wholeNumber(query: URLSearchParams, name: string, most: number): number
   throw new GlasshandError('invalid_argument', `${name} is out of range`, {
     hint: `Use a whole number from 1 to ${most}.`,
   });
+}
+
+function answerIn(query: URLSearchParams): Answer {
+  const answer = query.get('answer');
+  if (answer === 'done' || answer === 'declined') return answer;
+  throw new GlasshandError('invalid_argument', 'There is no such answer', { hint: 'Use done or declined.' });
 }

@@ -1,18 +1,17 @@
-import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { History } from '../../src/history/history.js';
-import { bin, connect, type Agent } from '../support/client.js';
+import { connect, type Agent } from '../support/client.js';
+import { launchChromium, startUi, visit, type Ui } from '../support/control-page.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { solid, write } from '../support/pictures.js';
 import { seedHistory } from '../support/seed-history.js';
 
 const markup = '<img src=x onerror="document.title=1"><b>&amp;';
-const servers: ChildProcess[] = [];
+const servers: Ui[] = [];
 let display: Display;
 let agent: Agent;
 let browser: Browser;
@@ -31,36 +30,19 @@ beforeAll(async () => {
   }
   history.close();
   agent = await connect({ env, flags: ['--mode', 'automation', '--presence-idle', '0', '--no-index'] });
-  const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  // On a display, so that the gate meets the page's real window.
-  browser = await chromium.launch({
-    executablePath,
-    headless: false,
-    env: { ...display.env, DBUS_SESSION_BUS_ADDRESS: 'disabled:' },
-  });
+  browser = await launchChromium(display.env);
 });
 
 afterAll(async () => {
   await browser?.close();
   await agent?.close();
-  for (const server of servers) server.kill();
+  for (const { stop } of servers) await stop();
   await display?.stop();
 });
 
 async function startServer(home = env.GLASSHAND_HOME) {
-  const server = spawn(process.execPath, [bin, 'ui', '--no-index'], { env: { ...env, GLASSHAND_HOME: home } });
-  servers.push(server);
-  for await (const line of createInterface(server.stdout)) if (line.startsWith('http')) return { server, link: line };
-  throw new Error('glasshand ui printed no link');
-}
-
-async function visit(link: string, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage({ locale: 'en-GB', ...options });
-  const problems: string[] = [];
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && problems.push(message.text()));
-  await page.goto(link);
-  return { page, problems };
+  servers.push(await startUi({ ...env, GLASSHAND_HOME: home }));
+  return servers.at(-1)!;
 }
 
 const armed = async () => JSON.parse((await agent.cli('status', '--json')).stdout).armed;
@@ -74,7 +56,7 @@ describe('in Chromium', () => {
 
   beforeAll(async () => {
     ({ link } = await startServer());
-    ({ page, problems } = await visit(link));
+    ({ page, problems } = await visit(browser, link));
     await page.locator('main').waitFor();
   });
 
@@ -87,7 +69,7 @@ describe('in Chromium', () => {
 
   test('the link leaves the address bar and works once, and the tab survives a reload', async () => {
     expect(page.url()).toBe(link.split('#')[0]);
-    const second = await visit(link);
+    const second = await visit(browser, link);
     await second.page.getByText('This page is locked').waitFor();
     await second.page.close();
     await page.reload();
@@ -96,7 +78,7 @@ describe('in Chromium', () => {
 
   test('the keyboard arms and disarms, and the feed shows what was refused and done', async () => {
     expect(await agent.refusal('type_text', { text: 'hunter2' })).toMatchObject({ code: 'not_armed' });
-    await textOf(page, '#feed li').toMatch(/type_text.*7 characters.*Refused · Not armed/);
+    await textOf(page, '#feed li').toMatch(/Type 7 characters.*type_text.*Refused · Not armed/);
     await tabTo('[name=minutes]');
     await page.keyboard.press('ArrowLeft');
     await expect.poll(() => page.locator('#arm').isEnabled()).toBe(true);
@@ -105,10 +87,10 @@ describe('in Chromium', () => {
     await textOf(page, '#switch-left').toMatch(/^14:\d\d left$/);
     expect(await armed()).toBe(true);
 
-    await agent.refusal('activate_window', { title: markup });
+    await agent.refusal('click_text', { text: markup, title: 'No such window' });
     await textOf(page, '#feed li.failed').toContain(markup);
     await agent.call('delete_shot', { id: 5000 });
-    await textOf(page, '#feed li').toMatch(/delete_shot.*id 5000/);
+    await textOf(page, '#feed li').toMatch(/Deleted shot 5000.*delete_shot/);
 
     await page.keyboard.press('Shift+Tab');
     await page.keyboard.press('Space');
@@ -116,7 +98,7 @@ describe('in Chromium', () => {
     expect(await armed()).toBe(false);
     await tabTo('#refused-only');
     await page.keyboard.press('Space');
-    expect(await page.locator('#feed code').allTextContents()).toEqual(['type_text']);
+    await expect.poll(() => page.locator('#feed code').allTextContents()).toEqual(['type_text']);
   });
 
   test('the keyboard searches 10,000 shots, turns pages, and opens and deletes one', async () => {
@@ -138,16 +120,20 @@ describe('in Chromium', () => {
     await tabTo('#viewer-delete');
     await page.keyboard.press('Enter');
     expect(await agent.call('count_shots')).toEqual({ count: 10_001 });
+    await focused(page).toBe('Cancel');
+    await tabTo('#deletion-confirm');
     await page.keyboard.press('Enter');
     await textOf(page, '#totals').toContain('10,000 shots');
     expect(await agent.refusal('get_shot', { id: 9952 })).toMatchObject({ code: 'not_found' });
   });
 
-  test("a background desktop shows its latest picture, and the screen's text stays text", async () => {
-    expect(await page.locator('#desktops strong').allTextContents()).toEqual([markup]);
-    await page.locator('#desktops button').click();
+  test("a shot shows its picture, and the screen's text stays text", async () => {
+    await page.locator('#newer').click();
+    await textOf(page, '#gallery strong').toBe(markup);
+    await page.locator('#gallery button').first().click();
     await textOf(page, '#viewer-text').toBe(`发票 ${markup}`);
-    const widths = '[...document.querySelectorAll("#desktops img, #viewer img")].map((img) => img.naturalWidth)';
+    const widths =
+      '[...document.querySelectorAll("#gallery li:first-child img, #viewer img")].map((img) => img.naturalWidth)';
     await expect.poll(() => page.evaluate(widths)).toEqual([320, 320]);
     await page.keyboard.press('Escape');
     expect([await page.locator('b, img[src=x]').count(), problems]).toEqual([0, []]);
@@ -172,6 +158,7 @@ describe('in Chromium', () => {
       expect(await agent.refusal('press_key', { key: 'Enter', hwnd })).toMatchObject(refusal);
       await page.locator('#language').click();
     }
+    await textOf(page, '#switch-state').toBe('Armed');
     await agent.cli('disarm');
     await page.close();
   });
@@ -193,7 +180,7 @@ test("follows the browser's language and colours, keeps the switch when the hist
   const home = fs.mkdtempSync(join(display.folder, 'home-'));
   fs.writeFileSync(join(home, 'history'), 'not a folder');
   const { link, server } = await startServer(home);
-  const { page } = await visit(link, { locale: 'zh-CN', colorScheme: 'dark' });
+  const { page } = await visit(browser, link, { locale: 'zh-CN', colorScheme: 'dark' });
   await textOf(page, '#no-shots').toContain('The history could not be opened');
   await page.getByRole('button', { name: '开闸' }).click();
   await textOf(page, '#switch-state').toBe('总闸已开');
@@ -202,7 +189,7 @@ test("follows the browser's language and colours, keeps the switch when the hist
   await page.locator('#theme').click();
   expect(await scheme()).toBe('light');
   server.kill();
-  await textOf(page, '#error').toContain('glasshand disarm');
+  await page.locator('#offline').getByText('glasshand disarm').waitFor();
   await page.close();
 });
 
@@ -237,4 +224,9 @@ test('the server wants the secret, its own Host and its own Origin', async () =>
   expect(await status('POST', '/api/arm?minutes=1e9', secret)).toBe(400);
   expect(await armed()).toBe(false);
   expect(await status('GET', '/api/shots/10001/picture', secret)).toBe(200);
+  expect(JSON.parse((await send('GET', '/api/state', secret)).body)).toMatchObject({
+    switch: { armed: false },
+    feed: { version: expect.any(String), entries: expect.any(Array) },
+    history: { desktops: [{ id: 10_002, desktop: 'bg-0badcafe' }] },
+  });
 });

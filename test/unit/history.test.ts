@@ -59,6 +59,13 @@ describe('search', () => {
     }
   });
 
+  test('spaces and line breaks do not count in Chinese, in the keyword or in the text', async ({ history }) => {
+    for (const text of ['发票报销单2026', '发票 报销\n单 2026', '报销单 发票']) await add(history, { text });
+    for (const keyword of ['发票 报销单', '发票报销单', '发票\u3000报销单', '单 2026', '单2026']) {
+      expect(history.search(keyword, 9), keyword).toMatchObject([{ snippet: '发票 报销 单 2026' }, { id: 1 }]);
+    }
+  });
+
   test('agrees with a plain scan on generated text', async ({ history }) => {
     const unit = fc.constantFrom(...'abAB%_"文件😀');
     const texts = fc.sample(fc.string({ unit, maxLength: 40, size: 'max' }), { seed: 3, numRuns: 40 });

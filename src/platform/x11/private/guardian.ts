@@ -7,6 +7,7 @@ import { within } from '../../../base/wait.js';
 import type { Size } from '../../../desktop/geometry.js';
 import type { Command, Exit } from '../../../desktop/programs.js';
 import { which } from '../../linux/commands.js';
+import { programFamily } from '../../linux/program-families.js';
 import { programEnvironment } from '../../linux/programs.js';
 import { spawnDetached } from '../../linux/spawn.js';
 import { prepareEnvironment, tidyProfile } from './environment.js';
@@ -24,6 +25,7 @@ export class DesktopGuardian {
   private folder: string | undefined;
   private profile: string | undefined;
   private readonly services = new Set<number | undefined>();
+  private readonly browsers = new Map<number, Promise<Exit>>();
   private ending: Promise<void> | undefined;
 
   /** `broken` is called when the desktop has lost its display, its bus or its window manager. */
@@ -53,6 +55,10 @@ export class DesktopGuardian {
     this.requireRunning();
     const { pid, exited } = await spawnDetached(command, cwd, env, (child) => this.subreaper.leaveToNode(child));
     this.exits.set(pid, exited);
+    if (programFamily(command) === 'chromium') {
+      this.browsers.set(pid, exited);
+      void exited.then(() => this.browsers.delete(pid));
+    }
     return pid;
   }
 
@@ -63,13 +69,21 @@ export class DesktopGuardian {
   end(): Promise<void> {
     return (this.ending ??= (async () => {
       this.sockets.note();
-      // A program that loses its display ends without saving.
-      if (this.profile) await this.subreaper.askToEnd(this.services, timeLimits.savingProfile);
+      if (this.profile) await this.letProgramsSave().catch(() => undefined);
       await this.subreaper.endAll();
       if (this.folder) removeFolder(this.folder);
       await this.sockets.removeDead();
       if (this.profile) tidyProfile(this.profile);
     })());
+  }
+
+  /** A program that loses its display ends without saving. */
+  private async letProgramsSave(): Promise<void> {
+    const end = performance.now() + timeLimits.savingProfile;
+    // Chromium takes SIGTERM for the end of the session, and may leave before its cookies are written. SIGINT is its Quit.
+    for (const pid of this.browsers.keys()) process.kill(pid, 'SIGINT');
+    await within(timeLimits.savingProfile, Promise.all(this.browsers.values()), () => undefined);
+    await this.subreaper.askToEnd(this.services, end - performance.now());
   }
 
   private requireRunning(): void {
