@@ -38,6 +38,15 @@ test('a code arrives whole in boxes that pass the focus on in a timer', async ()
   await pageHas({ digits: '481902' });
 });
 
+test('a key that a full box hands on is not doubled, and boxes that hold another code are an error', async () => {
+  await enter('Token 1');
+  expect(await agent.refusal('type_text', { text: '2759' })).toMatchObject({
+    code: 'not_delivered',
+    message: expect.stringContaining('"2750"'),
+  });
+  await pageHas({ token1: '2', token2: '7', token3: '5', token4: '0' });
+});
+
 test('a number arrives in order in a mask that moves the caret in a timer', async () => {
   await agent.call('type_into_element', { name: 'Phone', text: '555-0142' });
   await pageHas({ phone: '555-0142' });

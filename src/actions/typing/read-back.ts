@@ -77,6 +77,6 @@ function lineCount(text: string): number {
   return evenOut(text).split('\n').length;
 }
 
-function letters(text: string): string {
+export function letters(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }

@@ -1,7 +1,6 @@
 // How text goes out: in bursts of keys, key by key, or through the clipboard.
 import { GlasshandError } from '../../base/errors.js';
 import { timeLimits } from '../../base/time-limits.js';
-import { poll } from '../../base/wait.js';
 import type { UiNode } from '../../desktop/elements.js';
 import { parseChord } from '../../desktop/keys.js';
 import type { KeyDelivery, KeyTarget } from '../../safety/hands.js';
@@ -9,6 +8,7 @@ import type { Keyboard } from '../../safety/keyboard.js';
 import { isPassword, type Focus } from '../../safety/passwords.js';
 import type { ControlCall } from '../call.js';
 import { FieldWatch } from './field-watch.js';
+import { KeyByKey } from './key-by-key.js';
 import { expectText } from './read-back.js';
 
 export interface SendOptions extends KeyTarget {
@@ -45,14 +45,16 @@ export async function sendText(call: ControlCall, text: string, options: SendOpt
 }
 
 class TextSender {
-  private keyEffectMs: number = timeLimits.keyEffect;
+  private readonly keyByKey: KeyByKey;
 
   constructor(
     private readonly call: ControlCall,
     private readonly keyboard: Keyboard,
     private readonly options: SendOptions,
     private readonly warnings: Set<string>,
-  ) {}
+  ) {
+    this.keyByKey = new KeyByKey(call, keyboard);
+  }
 
   /** Says whether all of the text was read back, and exactly. */
   async send(text: string): Promise<boolean> {
@@ -111,53 +113,16 @@ class TextSender {
 
   private async sendRun(run: string, focus: Focus): Promise<void> {
     const { delayMs } = this.options;
-    if (delayMs !== undefined) return this.sendKeyByKey(run, delayMs);
+    if (delayMs !== undefined) return this.keyByKey.type(run, delayMs);
     const field = FieldWatch.of(this.call, focus);
     const result = (await this.suitsPaste(run, focus)) && (await this.paste(run, focus));
     if (result === 'pasted') return;
     // A page may move the focus or the caret in a timer after each key, which a burst would outrun.
     const short = !isMultiline(focus) && run.length <= keyByKeyUpTo;
     const onPage = typeof focus === 'object' && focus.role === 'document' && !field;
-    if (short && (onPage || (await field?.inPage()))) return this.sendKeyByKey(run, timeLimits.pageTimers);
+    if (short && (onPage || (await field?.inPage()))) return this.keyByKey.type(run, timeLimits.pageTimers);
     // What was to be pasted is what a burst would garble.
-    return result === 'ignored' && field ? this.sendKeyByKey(run, 0) : this.keyboard.type(run);
-  }
-
-  private async sendKeyByKey(run: string, pauseMs: number): Promise<void> {
-    for (const { segment } of new Intl.Segmenter().segment(run)) {
-      if ((await this.sendKey(segment)) === 'lost') {
-        this.keyboard.delivered -= [...segment].length;
-        await this.sendKey(segment);
-      }
-      await this.keyboard.pause(pauseMs);
-    }
-  }
-
-  /** Where the field can be read, returns once the key has had its effect. */
-  private async sendKey(character: string): Promise<'lost' | undefined> {
-    const { call, keyboard } = this;
-    const focused = async (): Promise<FieldWatch | undefined> =>
-      FieldWatch.of(call, await keyboard.focus({ evenPassword: true }));
-    const field = await focused();
-    const before = await field?.state();
-    await keyboard.type(character);
-    await keyboard.settle();
-    if (!field || !before) return undefined;
-
-    const nextField = async (): Promise<FieldWatch | undefined> => {
-      const now = await focused();
-      return now?.node.ref === field.node.ref ? undefined : now;
-    };
-    const tookEffect = async (): Promise<boolean> => (await field.changes(before, 0)) || !!(await nextField());
-    const effect = await poll(tookEffect, { timeoutMs: this.keyEffectMs, intervalMs: 4, signal: call.signal });
-    // A field that has ignored one key, being full or choosy, will ignore others.
-    if (!effect) this.keyEffectMs = timeLimits.focusLag;
-
-    // A letter or digit may have gone to a box that was full, just before the page moved on to the next.
-    const untouched = async (): Promise<boolean> => (await field.state())?.text === before.text;
-    if (!effect || before.text === '' || !/[\p{L}\p{N}]/u.test(character) || !(await untouched())) return undefined;
-    await keyboard.pause(timeLimits.focusLag);
-    return (await (await nextField())?.state())?.text === '' && (await untouched()) ? 'lost' : undefined;
+    return result === 'ignored' && field ? this.keyByKey.type(run, 0) : this.keyboard.type(run);
   }
 
   /** Ctrl+V means something else in some programs, so one that shows no text field gets it only where keys would be inexact. */
