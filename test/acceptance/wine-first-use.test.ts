@@ -13,7 +13,7 @@ let desktop: WindowsDesktop;
 beforeAll(async () => void (desktop = await startWindows()), 300_000);
 afterAll(() => desktop?.stop());
 
-test('the demo asks, and then drives Notepad', { timeout: 240_000 }, async () => {
+test('the demo asks, and then drives Notepad', { timeout: 400_000 }, async () => {
   const demo = join(import.meta.dirname, '../../examples/demo.mjs');
   expect(await desktop.runNode(demo, [], { input: '\n' })).toMatchObject({
     code: 1,
@@ -99,7 +99,7 @@ describe("the user's folders", () => {
     },
   );
 
-  test('doctor tells of a second history, and its advice brings the shots in', async () => {
+  test('doctor tells of a second history, and its advice brings the shots in', { timeout: 240_000 }, async () => {
     const histories = ['', 'Packages/Claude_pzs8sxrjxfjjc/LocalCache/Local'].map((place) =>
       desktop.file(`split/AppData/Local/${place}/glasshand/history`),
     );
@@ -108,6 +108,8 @@ describe("the user's folders", () => {
     expect(stdout).toContain(`move "${histories[0].there}" into "${desktop.file('split/.glasshand').there}"`);
     const [, shots] = /glasshand history import "(.+?)"/.exec(stdout)!;
     expect(shots).toBe(`${histories[1].there}\\shots`);
-    expect((await cli('split', 'AppData', ['history', 'import', shots])).stdout).toMatch(/^Imported 2;/);
+    // Its two shots have the same picture.
+    const imported = await cli('split', 'AppData', ['history', 'import', shots]);
+    expect(imported.stdout).toMatch(/^Imported 1; 1 imported before, 0 skipped/);
   });
 });

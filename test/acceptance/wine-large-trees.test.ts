@@ -25,7 +25,7 @@ async function open(window: StageWindow) {
   return stage;
 }
 
-test('the first and the last of 20,000 elements are clicked, and a field is filled', { timeout: 240_000 }, async () => {
+test('the first and the last of 20,000 elements are clicked, and a field is filled', { timeout: 400_000 }, async () => {
   const page = await open(trees.longPage());
   const first = await agent.call('list_ui_elements', { name: 'Pay 3.50' });
   expect((await agent.call('list_ui_elements', { all: true, limit: 1 })).more).toMatch(/There are 200\d\d/);

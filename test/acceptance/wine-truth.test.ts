@@ -43,6 +43,15 @@ test.for(['abcdefgh', 'ab\ncdefgh'])('%j is not confirmed in a field that cuts i
   expect(field.text()).not.toBe(text);
 });
 
+test('a field that garbles a burst of keys gets them right with delayMs, and is not confirmed without', async () => {
+  const field = await desktop.openQuirksAs('hasty.exe', 'Hasty', 'hasty');
+  await agent.call('type_text', { title: 'Hasty', text: 'Hello there', delayMs: 40 });
+  await expect.poll(field.text).toBe('Hello there');
+  const request = { title: 'Hasty', text: ' and all the rest' };
+  expect((await agent.call('type_text', request)).effect).not.toBe('confirmed');
+  await expect.poll(field.text).toContain('#');
+});
+
 test('a key and a button are held for holdMs', async () => {
   const pad = await openPad();
   const { rect } = (await agent.call('activate_window', { title: 'Pad' })).window;
@@ -64,6 +73,20 @@ test('a drag passes through via', async () => {
   await expect.poll(() => pad.received('button')).toHaveLength(2);
   const [{ x, y }] = pad.received('button');
   expect(pad.received('motion')).toContainEqual(expect.objectContaining({ x: x + 100, y: y + 80 }));
+});
+
+test("Wine's own tabs and lists, which expose no items, are told of, and a pane is no control", async () => {
+  for (const [app, roles] of Object.entries({ winecfg: ['tablist', 'list'], regedit: ['menubar', 'tree', 'list'] })) {
+    const { hwnd } = (await agent.call('launch_app', { app, timeoutMs: 40_000 })).window;
+    const { elements } = await agent.call('list_ui_elements', { hwnd, all: true });
+    const parents = elements.filter(({ id }) => elements.some(({ parent }) => parent === id));
+    expect(parents.map(({ role }) => role)).not.toContain('generic');
+    for (const role of roles) {
+      const within = elements.find((element) => element.role === role).id;
+      expect((await agent.call('list_ui_elements', { within })).note, role).toContain('exposes no elements');
+    }
+    await agent.call('window_control', { hwnd, action: 'close' });
+  }
 });
 
 describe('a form', () => {

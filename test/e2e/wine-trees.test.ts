@@ -113,7 +113,7 @@ test("Office's shadow strips draw no Escape, and block no click after a right cl
 test('Chrome: a search box is typed into, and a <select> is picked from', async () => {
   const page = await open(trees.browser());
   expect((await page.call('list_ui_elements')).note).toBeUndefined();
-  await page.call('type_into_element', { name: 'Query', text: 'tea 茶', delayMs: 5 });
+  await page.call('type_into_element', { name: 'Query', text: 'tea 茶' });
   await page.change('Suggestions', { hidden: true });
   await page.call('type_into_element', { name: 'Size', text: 'Large' });
   await page.call('type_into_element', { name: 'Safe search', text: 'true' });

@@ -64,7 +64,7 @@ export class ClassicReader implements Reader {
       const parts = partsOf(scope, hwnd);
       const focused = parts.findLast(({ states }) => states.includes('focused'));
       // A window that draws its own controls and describes none could be showing a password field.
-      if (!focused || ['generic', 'window'].includes(focused.role)) return 'unknown';
+      if (!focused || ['generic', 'group', 'window'].includes(focused.role)) return 'unknown';
       return [...ancestorsOf(hwnd), ...lineOf(parts, focused.key).map(withoutSource)];
     });
   }
@@ -167,9 +167,16 @@ function parentKey(hwnd: number): string | undefined {
 
 function containerOf(hwnd: number): Found {
   const top = rootOf(hwnd) === hwnd;
-  const role = top ? (kindOf(hwnd) === 'dialog' ? 'dialog' : 'window') : (containerRoles[classOf(hwnd)] ?? 'generic');
-  const content = { painted: role === 'list' || role === 'tree' };
-  return { ...controls.windowNode(hwnd, { role, name: top ? titleOf(hwnd) : '' }), parent: parentKey(hwnd), content };
+  const inner = containerRoles[classOf(hwnd)] ?? (user32.GetWindow(hwnd, C.GW_CHILD) ? 'group' : 'generic');
+  const role = top ? (kindOf(hwnd) === 'dialog' ? 'dialog' : 'window') : inner;
+  return { ...controls.windowNode(hwnd, { role, name: top ? titleOf(hwnd) : '' }), parent: parentKey(hwnd) };
+}
+
+/** One of Windows' own lists or bars, whose items MSAA has not given. A tab control also lies under its page. */
+function painted(hwnd: number, found: Found): Found {
+  const tabRows = found.role === 'tablist' ? send(hwnd, C.TCM_GETROWCOUNT) : 0;
+  const h = tabRows > 0 ? tabRows * (user32.GetSystemMetrics(C.SM_CYMENU) + 2) : found.rect.h;
+  return { ...found, rect: { ...found.rect, h: Math.min(h, found.rect.h) }, content: { painted: true } };
 }
 
 /** They are needed only for their rects. */
@@ -185,7 +192,11 @@ function partsOf(scope: Scope, hwnd: number): Part[] {
     return [{ ...control, parent, content: { total: send(hwnd, C.LB_GETCOUNT) } }, ...controls.optionsOf(hwnd)];
   if (control) return [{ ...control, parent }];
   const [client, ...inside] = readMsaa(scope, hwnd, C.OBJID_CLIENT, key);
-  const own = client && client.role !== 'generic' && !isEmpty(client.rect) ? { ...client, parent } : containerOf(hwnd);
+  const described = client && client.role !== 'generic' && !isEmpty(client.rect);
+  const own = described ? { ...client, parent } : containerOf(hwnd);
+  // A list's header is a window, of which MSAA may say nothing.
+  const hasItems = inside.some(({ role, name }) => role !== 'generic' || name !== '');
+  if (!described && !hasItems && classOf(hwnd) in containerRoles) return [painted(hwnd, own)];
   return [own, ...(!parent && user32.GetMenu(hwnd) ? menuBarOf(scope, hwnd) : []), ...inside];
 }
 

@@ -27,7 +27,7 @@ export function omissionsOf(all: UiNode[], given: UiNode[], contents: Map<Ref, C
       part.rect.w >= smallestArea.w &&
       part.rect.h >= smallestArea.h &&
       !said.some((other) => other.hwnd === hwnd && contains(rect, centerOf(other.rect)));
-    if (!parents.has(ref) && (painted || isEmptyArea())) return [{ kind: 'area', ...part }];
+    if (painted || (!parents.has(ref) && isEmptyArea())) return [{ kind: 'area', ...part }];
     if (!lists.includes(role)) return [];
     const [known = 0, read = 0, seen = 0] = [rowsRead, rowsGiven, rowsInView].map((each) => each.get(ref)?.size);
     // A list that scrolls and has no row out of view makes its rows as they come into it.

@@ -30,7 +30,7 @@ export interface Content {
   virtual?: boolean;
   /** The reader stopped before it had all the children. */
   cut?: boolean;
-  /** Without children, it still shows something. */
+  /** It shows items that are no elements. */
   painted?: boolean;
 }
 

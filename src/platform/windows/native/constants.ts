@@ -177,6 +177,7 @@ export const SW_RESTORE = 9;
 export const SW_SHOWMINNOACTIVE = 7;
 export const SW_SHOWNOACTIVATE = 4;
 export const SW_SHOWNORMAL = 1;
+export const TCM_GETROWCOUNT = 0x132c;
 export const TBM_GETLINESIZE = 0x418;
 export const TBM_GETPOS = 0x400;
 export const TBM_GETRANGEMAX = 0x402;
