@@ -18,7 +18,7 @@ import { addressOf } from './refs.js';
 
 const answerMs = 4000;
 /** A program that has just shown that it answers may take this long over a large tree. */
-const readMs = 30_000;
+const readMs = 45_000;
 /** `get` does when this thread has not met the element yet. Each of its own requests has a shorter deadline. */
 const mayReadAll = ['read', 'record', 'get'];
 

@@ -158,9 +158,10 @@ export class Com<Name extends InterfaceName> {
 
   /** `undefined` where the object has no such value. */
   value(method: Method<Name>, ...args: unknown[]): Value {
-    if (this.attempt(method, ...args, received.fill(0)) < 0) return undefined;
+    received.writeUInt16LE(C.VT_EMPTY);
+    if (this.attempt(method, ...args, received) < 0) return undefined;
     const value = variantValue(received);
-    oleaut32.VariantClear(received);
+    if (typeof value !== 'number' && typeof value !== 'boolean') oleaut32.VariantClear(received);
     return value;
   }
 
@@ -183,7 +184,7 @@ function takeText(bstr: Pointer): string {
 
 /** The value lies 8 bytes in. UI Automation's "not supported" is an object, and so comes out as `undefined`. */
 export function variantValue(variant: Buffer): Value {
-  const pointer = variant.readBigUInt64LE(8);
+  const pointer = (): Pointer => variant.readBigUInt64LE(8);
   switch (variant.readUInt16LE(0)) {
     case C.VT_I4:
       return variant.readInt32LE(8);
@@ -192,11 +193,11 @@ export function variantValue(variant: Buffer): Value {
     case C.VT_BOOL:
       return variant.readInt16LE(8) !== 0;
     case C.VT_BSTR:
-      return pointer ? bstrText(pointer) : '';
+      return pointer() ? bstrText(pointer()) : '';
     case C.VT_ARRAY | C.VT_I4:
-      return arrayValues(pointer, 'int32');
+      return arrayValues(pointer(), 'int32');
     case C.VT_ARRAY | C.VT_R8:
-      return arrayValues(pointer, 'double');
+      return arrayValues(pointer(), 'double');
     default:
       return undefined;
   }

@@ -246,6 +246,7 @@ export const VT_ARRAY = 0x2000;
 export const VT_BOOL = 0xb;
 export const VT_BSTR = 8;
 export const VT_DISPATCH = 9;
+export const VT_EMPTY = 0;
 export const VT_I4 = 3;
 export const VT_R8 = 5;
 export const WAIT_FAILED = 0xffffffff;
