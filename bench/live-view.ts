@@ -1,5 +1,6 @@
 // How soon a key shows in the live view, and what an open view of a still desktop costs.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { automation, connect } from '../test/support/client.js';
 import { launchChromium, startUi, visit } from '../test/support/control-page.js';
@@ -8,14 +9,15 @@ import { cpuMs, family, median } from './support/measure.js';
 const keys = 21;
 const stillMs = 10_000;
 
-/** Its text is black after one key and white after the next. Nothing else in it moves. */
+/** Its text is black after one key and white after the next. Nothing else in it moves. It notes when each key came. */
 const program = `
-import gi
+import gi, sys, time
 gi.require_version('Gtk', '3.0')
 from gi.repository import Gtk
 window, label, count = Gtk.Window(title='Keys'), Gtk.Label(), [0]
 def draw(*_):
     count[0] += 1
+    with open(sys.argv[1], 'w') as file: file.write(str(round(time.time() * 1000)))
     label.set_markup('<span size="40000" background="%s">        </span>' % ('black', 'white')[count[0] % 2])
 draw()
 window.add(label)
@@ -40,22 +42,27 @@ const verdict = (value: number, limit: number) => `under ${limit}: ${value < lim
 export default async function liveView() {
   const agent = await connect({ flags: [...automation, '--desktop', 'virtual'] });
   const [ui, browser] = await Promise.all([startUi({ GLASSHAND_HOME: agent.home }), launchChromium()]);
+  const keyTime = join(agent.home, 'key-time');
   await agent.call('background_start');
-  await agent.call('background_launch', { app: '/usr/bin/python3', args: ['-c', program] });
+  await agent.call('background_launch', { app: '/usr/bin/python3', args: ['-c', program, keyTime] });
   const { page } = await visit(browser, ui.link, { viewport: { width: 1440, height: 900 } });
 
   async function latency(what: string, press: () => Promise<unknown>) {
     const samples: number[] = [];
+    const afterArrival: number[] = [];
     for (let key = 0; key < keys; key++) {
       // A person's pauses, which also fall anywhere in the VNC server's own rhythm.
       await sleep(key === 0 ? 2000 : 150 + ((key * 37) % 200));
       await page.evaluate(watchMiddle);
       const start = Date.now();
       await press();
-      samples.push((await page.evaluate<number>('window.shown')) - start);
+      const shown = await page.evaluate<number>('window.shown');
+      samples.push(shown - start);
+      afterArrival.push(shown - Number(readFileSync(keyTime, 'utf8')));
     }
     const ms = median(samples);
     console.log(`${what}, median of ${keys}: ${ms} ms (${verdict(ms, 100)}); the slowest: ${Math.max(...samples)} ms`);
+    console.log(`  of that, after the program had the key: ${median(afterArrival)} ms`);
   }
 
   async function cost(what: string) {

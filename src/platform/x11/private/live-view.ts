@@ -18,7 +18,7 @@ const options = [
   '-nonap -sb 0 -defer 0 -setdefer -2',
 ].join(' ');
 
-const lookEveryMs = { eager: 20, usual: 30 };
+const lookEveryMs = { eager: 25, usual: 30 };
 const leavingMs = 2000;
 
 /** Runs an x11vnc for each viewer, on a socket pair. So there is no port or socket for anyone else. */
