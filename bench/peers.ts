@@ -38,21 +38,12 @@ export default async function peers() {
     const launched = await ours.call('launch_app', { app: 'gtk3-widget-factory', timeoutMs: 30_000 });
     const [pid, hwnd] = [/pid: (\d+)/, /hwnd (\d+)/].map((field) => Number(field.exec(launched.content[0].text)![1]));
     await sleep(2000);
-    const shots = await interleaved(30, {
-      ours: () => timed(() => ours.call('screenshot_fullscreen')),
-      xa11y: () => timed(() => xa11y.call('screenshot')),
-      cua: () => timed(() => cua.call('get_desktop_state')),
-    });
-    compareRow('full screenshot, stored in history', shots, 'ms', 0.5);
-    // A new background colour changes every row, so that nothing of the last shot can serve again.
-    let shade = 0;
-    const afterRepaint = (shoot) => () =>
-      display.run('xsetroot', '-solid', `gray${20 + (shade++ % 7)}`).then(() => timed(shoot));
-    const { ours: oursAnew, xa11y: theirsAnew } = await interleaved(15, {
-      ours: afterRepaint(() => ours.call('screenshot_fullscreen')),
-      xa11y: afterRepaint(() => xa11y.call('screenshot')),
-    });
-    compareRow('the same, when every row of the screen has changed', { ours: oursAnew, xa11y: theirsAnew }, 'ms');
+    // The `screenshots` benchmark times these. Here they count towards the memory.
+    for (let shot = 0; shot < 30; shot++) {
+      await display.run('xsetroot', '-solid', `gray${20 + (shot % 7)}`);
+      await ours.call('screenshot_fullscreen');
+      await cua.call('get_desktop_state');
+    }
 
     const lists = {
       ours: () => ours.call('list_ui_elements', { hwnd }),

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { build } from 'esbuild';
+import { compiledKernels } from './kernels.mjs';
 
 const root = join(import.meta.dirname, '..');
 
@@ -38,6 +39,7 @@ export default async function bundle() {
     logLevel: 'warning',
   });
   const page = await bundlePage();
+  cpSync(compiledKernels(), join(root, 'dist/kernels.wasm'));
   chmodSync(join(root, 'dist/glasshand.js'), 0o755);
   writeLicences(Object.keys({ ...metafile.inputs, ...page.metafile.inputs }));
 }

@@ -48,9 +48,12 @@ const vocabularies = {
 };
 const latinFonts = ['DejaVu Sans', 'Noto Sans CJK SC', 'DejaVu Sans Mono', 'DejaVu Serif'];
 
+export function seededRandom(state: number) {
+  return (below: number) => (state = (state * 48_271) % 2_147_483_647) % below;
+}
+
 export function generateSheets(vocabulary: keyof typeof vocabularies): Sheet[] {
-  let state = 20_240_229;
-  const random = (below: number) => (state = (state * 48_271) % 2_147_483_647) % below;
+  const random = seededRandom(20_240_229);
   const pick = <T>(items: T[]) => items[random(items.length)];
   const label = (index: number): Label => {
     const language = (index + Math.floor(index / 4)) % 2 ? 'chinese' : 'english';

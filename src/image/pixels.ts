@@ -1,6 +1,7 @@
 import { GlasshandError } from '../base/errors.js';
 import { intersection, rectOf, type Point, type Rect } from '../desktop/geometry.js';
 import type { Pixels } from '../desktop/screens.js';
+import { batchBytes, workspace } from './kernels.js';
 
 /** A copy of the part of `rect` that lies within the picture. */
 export function crop(pixels: Pixels, rect: Rect): Pixels {
@@ -33,10 +34,17 @@ export function blackOut(pixels: Pixels, rect: Rect): void {
   }
 }
 
-export function offsetOf({ width }: Pixels, x: number, y: number): number {
-  return (y * width + x) * 3;
+/** Fills `target` from pixels of four bytes, blue first. */
+export function fromBgrx(source: Buffer, target: Buffer): void {
+  const { kernels, memory, at } = workspace({ from: batchBytes, to: batchBytes });
+  for (let first = 0, total = target.length / 3; first < total; first += batchBytes / 4) {
+    const count = Math.min(batchBytes / 4, total - first);
+    source.copy(memory, at.from, first * 4, (first + count) * 4);
+    kernels.bgrxToRgb(at.from, at.to, count);
+    memory.copy(target, first * 3, at.to, at.to + count * 3);
+  }
 }
 
-export function viewOf(bytes: Buffer): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export function offsetOf({ width }: Pixels, x: number, y: number): number {
+  return (y * width + x) * 3;
 }

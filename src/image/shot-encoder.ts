@@ -37,10 +37,12 @@ export class ShotEncoder {
     const png = bands.then((packed) => pngOf(pixels, packed));
     const size = fittedSize(pixels, fit.imageSize);
     const finish = async (): Promise<Picture> => {
+      // The shot is packed first, so that it is written to the disk while the picture is scaled.
+      const full = { pixels, bands: await bands };
       const scaled = sameSize(size, pixels) ? undefined : await scale(pixels, size, earlier?.scaled, changed);
       const shownPng = scaled ? Promise.resolve(pngOf(size, scaled.bands)) : png;
       const picture = await encodeWithin(scaled?.pixels ?? pixels, fit, shownPng);
-      this.keep({ full: { pixels, bands: await bands }, scaled });
+      this.keep({ full, scaled });
       return picture;
     };
     return { png, returned: finish() };

@@ -1,3 +1,4 @@
+import { inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
@@ -14,6 +15,13 @@ const seeded = { seed: 7, numRuns: 60 };
 const between = (min: number, max: number) => fc.integer({ min, max });
 const red = [0xff, 0x3b, 0x30];
 
+async function expectPackedExactly(picture: Pixels) {
+  const png = await encodePng(picture);
+  expect((await read(png)).data.equals(picture.data)).toBe(true);
+  // zlib verifies the checksum, which a decoder of pictures may let pass.
+  expect(inflateSync(png.subarray(41, -16))).toHaveLength((picture.width * 3 + 1) * picture.height);
+}
+
 describe('encoding and decoding', () => {
   test('another decoder reads back every pixel, of drawings and of photos', async () => {
     const photo = await read(
@@ -25,6 +33,40 @@ describe('encoding and decoding', () => {
     for (const picture of [photo, drawing, noise(1, 1), noise(5000, 1), noise(1, 5000), noise(333, 222)]) {
       expect((await read(await encodePng(picture))).data.equals(picture.data)).toBe(true);
     }
+  });
+
+  test('any mix of runs, repeats and grain is packed exactly, at any width', async () => {
+    const piece = fc.record({ length: between(1, 900), back: fc.nat(40_000), kind: fc.nat(4), shade: fc.nat(255) });
+    const width = fc.oneof(between(1, 400), between(10_915, 10_930));
+    const property = fc.asyncProperty(
+      width,
+      fc.array(piece, { minLength: 1, size: 'max', maxLength: 200 }),
+      (width, pieces) => {
+        const picture = noise(width, Math.ceil(100_000 / width));
+        const { data } = picture;
+        for (let at = 0, turn = 0; at < data.length; turn++) {
+          const { length, back, kind, shade } = pieces[turn % pieces.length];
+          for (const end = Math.min(at + length, data.length); at < end; at++) {
+            const above = data[at - width * 3];
+            data[at] = [shade, above, above + (data[at] % 5), data[at - back], data[at]][kind];
+          }
+        }
+        return expectPackedExactly(picture);
+      },
+    );
+    await fc.assert(property, { ...seeded, numRuns: 25 });
+  });
+
+  test("bytes whose best codes would be longer than deflate's 15 bits are packed exactly", async () => {
+    const picture = noise(80_000, 1);
+    // Each rare byte is twice as common as the one before, and stands between random ones, so that little matches.
+    for (let at = 0; at < 80_000; at++) {
+      picture.data.set(
+        [Math.clz32(at), 64 + (picture.data[at * 3 + 1] >> 1), 64 + (picture.data[at * 3 + 2] >> 1)],
+        at * 3,
+      );
+    }
+    await expectPackedExactly(picture);
   });
 
   test('every kind of PNG, JPEG and WebP becomes three bytes a pixel, upright and on white', async () => {

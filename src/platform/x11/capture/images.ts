@@ -2,7 +2,7 @@ import { GlasshandError } from '../../../base/errors.js';
 import { Lazy } from '../../../base/lazy.js';
 import type { Rect, Size } from '../../../desktop/geometry.js';
 import type { Pixels } from '../../../desktop/screens.js';
-import { viewOf } from '../../../image/pixels.js';
+import { fromBgrx } from '../../../image/pixels.js';
 import { trimHeap } from '../../linux/heap.js';
 import type { XConnection } from '../protocol/connection.js';
 import type { Extensions } from '../protocol/extensions.js';
@@ -97,21 +97,6 @@ export function toRgb(source: Buffer, size: Size, bytesPerPixel: number, { masks
   if (usual) fromBgrx(source, data);
   else fromMasks(source, data, size, bytesPerPixel, masks);
   return { ...size, data };
-}
-
-/** Four pixels at a time: four words in, three out. Reading big-endian and writing little-endian swaps red and blue. */
-function fromBgrx(source: Buffer, target: Buffer): void {
-  const count = target.length / 3;
-  const whole = count & ~3;
-  const [from, to] = [viewOf(source), viewOf(target)];
-  for (let i = 0, o = 0; i < whole * 4; i += 16, o += 12) {
-    const b = from.getInt32(i + 4);
-    const c = from.getInt32(i + 8);
-    to.setInt32(o, (from.getInt32(i) >>> 8) | ((b >>> 8) << 24), true);
-    to.setInt32(o + 4, (b >>> 16) | ((c >>> 8) << 16), true);
-    to.setInt32(o + 8, (c >>> 24) | (from.getInt32(i + 12) & ~0xff), true);
-  }
-  for (let i = whole; i < count; i++) target.writeUIntBE(source.readUIntLE(i * 4, 3), i * 3, 3);
 }
 
 function fromMasks(source: Buffer, target: Buffer, size: Size, bytesPerPixel: number, masks: number[]): void {
