@@ -12,9 +12,7 @@ import { startLedger } from '../test/support/ledger.js';
 import { readersOf } from '../test/support/readers.js';
 import { generateSheets, showSheet } from './ocr/labels.js';
 import { tesseractFinds } from './ocr/tesseract.js';
-import { cpuMs, family, median, memoryMb, timed } from './support/measure.js';
-
-const verdict = (met: boolean) => (met ? 'met' : 'MISSED');
+import { cpuMs, family, median, memoryMb, timed, verdict } from './support/measure.js';
 
 export default async function ocr() {
   const display = await startDisplay();

@@ -3,6 +3,7 @@
 // and leaves 64 spare bytes after each part, because a vector may be read or written past its end.
 export { adler32 } from './adler32';
 export { deflate } from './deflate';
+export { findEdges } from './edges';
 export { bgrxToRgb, filterRows } from './rows';
 export { blendColumns, blendRows } from './shrink';
 

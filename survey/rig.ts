@@ -7,11 +7,11 @@ import { startDisplay } from '../test/support/display.js';
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
-const [width, height] = [1400, 1000];
 const xtestPointer = 'Virtual core XTEST pointer';
 
-/** `files` are written into the home folder, by their paths in it. */
-export async function startRig(files: Record<string, string>) {
+/** `files` are written into the home folder, by their paths in it. The programs inherit `env`. */
+export async function startRig(files: Record<string, string>, { scale = 1, env = {} } = {}) {
+  const [width, height] = [1400 * scale, 1000 * scale];
   const display = await startDisplay({ size: `${width}x${height}` });
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(display.folder, path)), { recursive: true });
@@ -21,7 +21,7 @@ export async function startRig(files: Record<string, string>) {
   const offline = ['unshare', ...(process.getuid!() === 0 ? [] : ['--map-current-user']), '--net'];
   const agent = await connect({
     // Java takes its home folder from the user database.
-    env: { ...display.env, JAVA_TOOL_OPTIONS: `-Duser.home=${display.folder}` },
+    env: { ...display.env, ...env, JAVA_TOOL_OPTIONS: `-Duser.home=${display.folder}` },
     command: [...offline, process.execPath, bin],
     flags: [...automation, '--image-size', 'full', '--image-format', 'png'],
   });

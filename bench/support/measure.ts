@@ -4,6 +4,8 @@ export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
+export const verdict = (met: boolean) => (met ? 'met' : 'MISSED');
+
 export async function timed(work: () => unknown) {
   const start = performance.now();
   await work();
@@ -30,8 +32,8 @@ export async function interleaved<Name extends string>(
 export function compareRow(work: string, { ours, ...peers }: Record<string, number>, unit: string, target?: number) {
   const ratio = ours / Math.min(...Object.values(peers));
   const figures = Object.entries({ ours, ...peers }).map(([name, value]) => `${name} ${value.toFixed(1)} ${unit}`);
-  const verdict = target ? ` (at most ${target}×: ${ratio <= target ? 'met' : 'MISSED'})` : '';
-  console.log(`${work}: ${figures.join(', ')}; ${ratio.toFixed(2)}×${verdict}`);
+  const judged = target ? ` (at most ${target}×: ${verdict(ratio <= target)})` : '';
+  console.log(`${work}: ${figures.join(', ')}; ${ratio.toFixed(2)}×${judged}`);
 }
 
 export function memoryMb(pid: number, kind: 'Rss' | 'Pss') {

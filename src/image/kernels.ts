@@ -9,6 +9,7 @@ interface Kernels {
   filterRows(from: number, to: number, stride: number, rows: number): void;
   deflate(from: number, length: number, line: number, matches: number, to: number): number;
   adler32(start: number, length: number): number;
+  findEdges(row: number, width: number, least: number, to: number): number;
   blendRows(from: number, to: number, stride: number, shares: number, count: number): void;
   blendColumns(
     from: number,

@@ -1,28 +1,47 @@
-import { grow, intersection, rectOf, sameRect, type Rect } from '../desktop/geometry.js';
+import { grow, intersection, rectOf, sameRect, type Rect, type Size } from '../desktop/geometry.js';
 import type { Pixels } from '../desktop/screens.js';
+import { offsetOf } from './pixels.js';
 import { pipelineOf, pixelsOf } from './sharp.js';
 
-/** Dark enough for white digits. A box and its number share one, which tells neighbours apart. */
-const colours = ['#d1001f', '#0b57d0', '#13712f', '#8e24aa', '#a84300', '#00707c', '#c2006b'];
-/** In pixels of the returned picture. */
-const badge = { fontPx: 12, digit: 8.4, padding: 2, height: 13 };
+/** A box and its number share a colour, which tells neighbours apart. */
+const onLight = {
+  digits: 'white',
+  colours: ['#d1001f', '#0b57d0', '#13712f', '#8e24aa', '#a84300', '#00707c', '#c2006b'],
+};
+const onDark = {
+  digits: 'black',
+  colours: ['#ff8a80', '#8ab4f8', '#6ddc8b', '#dba6ff', '#ffc14d', '#5fe0e8', '#ff9ed2'],
+};
+
+/** More than this hide a picture of that size. */
+export function mostMarks({ width, height }: Size): number {
+  return Math.max(30, Math.min(300, Math.floor((width * height) / 500)));
+}
+
+/** In pixels of the returned picture. Among many marks, the numbers are smaller. */
+function badgeFor(boxes: readonly Rect[]): Record<'fontPx' | 'digit' | 'padding' | 'height', number> {
+  return boxes.length < 60
+    ? { fontPx: 12, digit: 8.4, padding: 2, height: 13 }
+    : { fontPx: 10, digit: 6.6, padding: 0.6, height: 10 };
+}
 
 /**
  * A copy of `pixels` with an outline around each box, and its number, from 1, beside it.
  * `scale` is how many times larger `pixels` is than the picture that will be looked at.
  */
 export async function drawMarks(pixels: Pixels, boxes: readonly Rect[], scale: number): Promise<Pixels> {
-  const colour = (index: number): string => colours[index % colours.length]!;
+  const fontPx = badgeFor(boxes).fontPx * scale;
+  const palettes = boxes.map(({ x, y }) => (pixels.data[offsetOf(pixels, x, y) + 1]! < 100 ? onDark : onLight));
+  const colour = (index: number): string => palettes[index]!.colours[index % onLight.colours.length]!;
   const box = ({ x, y, w, h }: Rect): string => `x="${x}" y="${y}" width="${w}" height="${h}"`;
   const outlines = boxes.map((rect, index) => `<rect ${box(grow(rect, -scale / 2))} stroke="${colour(index)}"/>`);
-  const numbers = placeBadges(pixels, boxes, scale).map(
-    (rect, index) =>
-      `<rect ${box(rect)} fill="${colour(index)}"/>` +
-      `<text x="${rect.x + rect.w / 2}" y="${rect.y + rect.h / 2 + 0.37 * badge.fontPx * scale}">${index + 1}</text>`,
-  );
+  const numbers = placeBadges(pixels, boxes, scale).map((rect, index) => {
+    const place = `x="${rect.x + rect.w / 2}" y="${rect.y + rect.h / 2 + 0.37 * fontPx}"`;
+    return `<rect ${box(rect)} fill="${colour(index)}"/><text ${place} fill="${palettes[index]!.digits}">${index + 1}</text>`;
+  });
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${pixels.width}" height="${pixels.height}">
     <g fill="none" stroke-width="${scale}">${outlines.join('')}</g>
-    <g fill="white" font-family="DejaVu Sans, Verdana, sans-serif" font-weight="bold" font-size="${badge.fontPx * scale}"
+    <g font-family="DejaVu Sans, Verdana, sans-serif" font-weight="bold" font-size="${fontPx}"
       text-anchor="middle">${numbers.join('')}</g></svg>`;
   const overlay = { input: Buffer.from(svg), limitInputPixels: false, left: 0, top: 0 };
   return pixelsOf((await pipelineOf(pixels)).composite([overlay]));
@@ -31,6 +50,7 @@ export async function drawMarks(pixels: Pixels, boxes: readonly Rect[], scale: n
 /** Puts each number in or against its box, where it covers no other number, the least ink, and the least of other boxes. */
 export function placeBadges(pixels: Pixels, boxes: readonly Rect[], scale: number): Rect[] {
   const whole = rectOf(pixels);
+  const badge = badgeFor(boxes);
   const placed: Rect[] = [];
   // Small boxes have the fewest good places, so they choose first.
   for (const [index, box] of [...boxes.entries()].sort(([, a], [, b]) => a.w * a.h - b.w * b.h)) {
@@ -39,11 +59,14 @@ export function placeBadges(pixels: Pixels, boxes: readonly Rect[], scale: numbe
     const near = (other: Rect): boolean => !!intersection(grow(box, w + h), other);
     const badges = placed.filter(near);
     const others = boxes.filter((other) => near(other) && !sameRect(intersection(other, box) ?? whole, box));
+    // A flat or faint icon has few corners, and is no less hidden by a number.
+    const icons = [box, ...others].filter(({ w, h }) => w < 2 * h && w < 40 * scale).map((icon) => grow(icon, -2));
     const cost = (spot: Rect, rank: number): number =>
       50 * overlap(grow(spot, 1), badges) +
       8 * inkIn(pixels, spot) +
       12 * inkIn(pixels, intersection(spot, grow(box, -3))) +
       overlap(grow(spot, 2), others) / 2 +
+      4 * overlap(spot, icons) +
       3 * rank;
     const spots = spotsAround(box, w, h).map((spot) => ({
       ...spot,

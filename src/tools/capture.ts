@@ -73,7 +73,7 @@ export const screenshotWithMarks = defineTool({
   name: 'screenshot_with_marks',
   level: 'read',
   description:
-    'Capture a window with a number on each control, or on each text where it has none. Then use click_mark.',
+    'Capture a window with a number on each control, or on each icon, field and text where it exposes none. Then use click_mark.',
   input: { ...windowQuery, source: oneOf(markSources).default('auto') },
   async run({ source, ...query }, call) {
     return captureWithMarks(call, await findWindow(call, query), source);

@@ -1,6 +1,7 @@
 // click_text and marks, on programs that expose all, some or none of what they show.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { connect, type Agent } from '../support/client.js';
 import { endGroup, startDisplay, type Display } from '../support/display.js';
@@ -93,6 +94,43 @@ describe('a Tk window', () => {
     }
     await agent.call('click_mark', { mark: shot.named('Save').mark, shot: shot.id });
     await expect.poll(() => ledger.pressed).toEqual(['保存', 'Delete#2', 'Save']);
+  });
+});
+
+describe('a window of icons', () => {
+  const title = 'Player';
+  const events: string[] = [];
+  beforeAll(async () => {
+    const script = join(import.meta.dirname, '../fixtures/pixels/player.py');
+    const player = display.start('/usr/bin/python3', [script], { stdio: ['ignore', 'pipe', 'inherit'] });
+    createInterface(player.stdout!).on('line', (line) => events.push(JSON.parse(line)));
+    await agent.call('wait_for_text', { title, text: 'Eject', timeoutMs: 50_000 });
+    return () => endGroup(player);
+  });
+  beforeEach(() => void events.splice(0));
+
+  test('has one mark for each icon, for an icon with its label, for an empty field and for a paragraph', async () => {
+    const { marks, named } = await marked(title);
+    const names = ['', '', 'Eject disc', 'Artist:', expect.stringMatching(/^This record was made .* to hear it again/)];
+    expect(marks.map(({ name }: Mark) => name)).toEqual(names);
+    expect(Object.keys(marks[0])).toEqual(['mark', 'name', 'rect']);
+    await agent.call('click_mark', { mark: named('Eject disc').mark });
+    await agent.call('click_mark', { mark: named('Artist:').mark });
+    await agent.call('type_text', { text: 'Ann\n' });
+    await expect.poll(() => events).toEqual(['eject', 'Ann']);
+  });
+
+  test("an icon's mark follows the window and outlasts a hover, but not another icon in its place", async () => {
+    await marked(title);
+    await agent.call('window_control', { title, action: 'move', x: 500, y: 400 });
+    for (const mark of [2, 2, 1]) await agent.call('click_mark', { mark });
+    await expect.poll(() => events).toEqual(['record', 'record', 'play']);
+    expect((await agent.refusal('click_mark', { mark: 1 })).code).toBe('stale_element');
+
+    const { stop } = await startLedger(display, 'Cover', 480, 380);
+    expect((await agent.refusal('click_mark', { mark: 2 })).code).toBe('not_actionable');
+    stop();
+    expect(events).toHaveLength(3);
   });
 });
 

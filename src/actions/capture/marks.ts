@@ -2,24 +2,22 @@
 import { ignoring } from '../../base/errors.js';
 import { shorten } from '../../base/text.js';
 import type { Role, UiNode } from '../../desktop/elements.js';
-import { centerOf, contains, grow, intersection, mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
+import { boundsOf, centerOf, contains, intersection, mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
 import { fittedSize } from '../../image/fit.js';
-import { drawMarks } from '../../image/marks.js';
+import { drawMarks, mostMarks } from '../../image/marks.js';
 import { inReadingOrder } from '../../ocr/lines.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
 import { inView, isOperable, publish } from '../elements/control.js';
-import { readView } from '../reading/ocr.js';
 import { paintedAreas } from '../reading/painted.js';
-import type { Mark } from './mark.js';
+import { published, type Mark } from './mark.js';
+import { pixelMarks, type Unnumbered } from './pixel-marks.js';
 import { storeShot, type Capture } from './shots.js';
 import { captureWindow, type CapturedView } from './views.js';
 
 export const markSources = ['auto', 'elements', 'ocr'] as const;
 type Source = (typeof markSources)[number];
 
-/** More than this hide the picture. */
-const mostMarks = 300;
 /** Beside the controls, these are what a click selects or focuses. */
 const selectable = new Set<Role>(['cell', 'generic', 'listitem']);
 
@@ -30,28 +28,39 @@ export async function captureWithMarks(
 ): Promise<Capture & { marks: Mark[]; note?: string; truncated?: boolean }> {
   const view = await captureWindow(call, window);
   const { targets, note } = await findTargets(call, window, view, source);
-  const marks = inReadingOrder(targets.slice(0, mostMarks)).map((target, index) => ({ mark: index + 1, ...target }));
-  const boxes = marks.map(({ rect }) => mapRect(rect, view.rect, rectOf(view.pixels)));
-  const scale = view.pixels.width / fittedSize(view.pixels, call.settings.imageSize).width;
+  const picture = fittedSize(view.pixels, call.settings.imageSize);
+  const most = mostMarks(picture);
+  const place = { hwnd: window.hwnd, rect: window.rect };
+  const kept = inReadingOrder(targets.slice(0, most)).map((each, index) => ({
+    mark: index + 1,
+    ...each,
+    window: place,
+  }));
+  const boxes = kept.map(({ rect }) => mapRect(rect, view.rect, rectOf(view.pixels)));
+  const scale = view.pixels.width / picture.width;
   const pixels = await drawMarks(view.pixels, boxes, scale);
 
-  const kept = marks.map((mark) => ({ ...mark, window: { hwnd: window.hwnd, rect: window.rect } }));
   const capture = await storeShot(call, 'marks', { ...view, pixels, marks: kept });
   const { lastMarked } = call.services;
   lastMarked.delete(call.desktopName);
   lastMarked.set(call.desktopName, { desktop: call.desktopName, marks: kept });
-  if (targets.length <= mostMarks) return { ...capture, marks, note };
-  const more = `Only ${mostMarks} of ${targets.length} are marked. Reach the others with click_text.`;
+  const marks = kept.map(published);
+  if (targets.length <= most) return { ...capture, marks, note };
+  const { x, y, w, h } = mapRect(boundsOf(targets.slice(most).map(({ rect }) => rect)), view.rect, rectOf(picture));
+  const more =
+    `Only ${most} of ${targets.length} are marked, to keep the picture legible. The others are within ` +
+    `x ${x}, y ${y}, w ${w}, h ${h} of it. Reach them with click_text, or zoom in: call screenshot_region with this shot ` +
+    'and a part of that area, and then click with the new shot.';
   return { ...capture, marks, truncated: true, note: more };
 }
 
-/** Controls come first, should there be too many. `auto` takes text where there are none, and from areas without elements. */
+/** Controls come first, should there be too many. `auto` looks at the pixels where there are none, and in areas without elements. */
 async function findTargets(
   call: DesktopCall,
   window: SeenWindow,
   view: CapturedView,
   source: Source,
-): Promise<{ targets: Omit<Mark, 'mark'>[]; note?: string }> {
+): Promise<{ targets: Unnumbered[]; note?: string }> {
   const reading = source === 'ocr' ? undefined : call.eyes.elements.read(window);
   const tree = await (source === 'auto'
     ? reading?.catch(ignoring('unsupported', 'unavailable', 'app_unresponsive'))
@@ -71,14 +80,14 @@ async function findTargets(
 
   const painted = !tree || nodes.length === 0 ? [view.rect] : paintedAreas(tree);
   if (source === 'elements' || painted.length === 0) return { targets: controls, note: tree?.note };
-  const texts = (await readView(call, view)).lines
-    .filter(({ center, text }) => painted.some((rect) => contains(rect, center)) && /[\p{L}\p{N}!-~]/u.test(text))
-    .map(({ text, rect }) => ({ name: text, rect: intersection(grow(rect, 2), view.rect)! }));
+  const isExposed = ({ rect }: Unnumbered): boolean =>
+    controls.some(
+      (control) => contains(control.rect, centerOf(rect)) && !painted.some((area) => contains(control.rect, area)),
+    );
+  const drawn = (await pixelMarks(call, view, painted)).filter((mark) => !isExposed(mark));
   const fellBack = source === 'auto' && nodes.length === 0;
-  return {
-    targets: [...controls, ...texts],
-    note: fellBack ? 'The window exposes no controls, so the marks are text found by OCR.' : undefined,
-  };
+  const how = 'The window exposes no controls, so the marks were found in its pixels: text by OCR, the rest by shape.';
+  return { targets: [...controls, ...drawn], note: fellBack ? how : undefined };
 }
 
 /** What the picture shows of a node: nothing, if its middle lies under one of the window's own menus or dialogs. */

@@ -113,7 +113,11 @@ function chooseHit(reading: Reading, { text, index }: TextQuery): Hit {
   return chosen;
 }
 
-async function checkReachable(call: DesktopCall, window: SeenWindow, hit: Hit): Promise<void> {
+export async function checkReachable(
+  call: DesktopCall,
+  window: SeenWindow,
+  hit: Pick<Hit, 'center' | 'text'>,
+): Promise<void> {
   const { windows } = call.eyes;
   const [all, there] = await Promise.all([windows.list(), windows.at(hit.center)]);
   const family = familyOf(window, all);
@@ -149,11 +153,11 @@ async function checkStillThere(call: DesktopCall, window: SeenWindow, view: Capt
   await checkReachable(call, window, hit);
 }
 
-function moved({ text }: Hit): Retry {
+function moved({ text }: Pick<Hit, 'text'>): Retry {
   const message = `${quote(shorten(text, 100))} was no longer there, so nothing was clicked`;
   return new Retry(new GlasshandError('stale_element', message, { hint: 'Call wait_for_ui_idle, and try again.' }));
 }
 
-function unreachable({ hwnd }: SeenWindow, message: string): GlasshandError {
+export function unreachable({ hwnd }: SeenWindow, message: string): GlasshandError {
   return new GlasshandError('not_actionable', message, { hint: `Call activate_window with hwnd ${hwnd} first.` });
 }
