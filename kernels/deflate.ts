@@ -75,7 +75,7 @@ function findMatches(start: usize, end: usize, line: usize, matches: usize): usi
         length = above;
         distance = line;
       }
-      const slot = lastSeen + usize(((load<u64>(at) << 16) * 0x9e3779b185ebca87) >> (64 - hashBits)) * 4;
+      const slot = lastSeen + usize(((load<u64>(at) << 16) * 0x19e3779b185ebd) >> (64 - hashBits)) * 4;
       const back = at - load<u32>(slot);
       store<u32>(slot, at);
       const elsewhere = back <= windowBytes && back <= at - start ? matchLength(at, back, most) : 0;
