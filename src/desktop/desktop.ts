@@ -63,6 +63,8 @@ export interface Platform {
   startPrivate(size: Size, profile?: string): Promise<Desktop>;
   /** Throws where it cannot be shown. Without `findDesktop`, only the session that this process was given is tried. */
   notify(notification: Notification, options: { findDesktop: boolean }): Promise<void>;
+  /** False where that is not known. */
+  onBattery(): Promise<boolean>;
   /** What only this system knows to check, such as a missing package. */
   diagnose(): Promise<Finding[]>;
 }

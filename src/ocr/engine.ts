@@ -3,15 +3,16 @@ import type { Pixels } from '../desktop/screens.js';
 import { resize } from '../image/codec.js';
 import { Detector } from './detect.js';
 import { inkBoxes } from './boxes.js';
-import { inReadingOrder, type Line } from './lines.js';
+import { inReadingOrder, legible, type Line } from './lines.js';
 import type { Models } from './models.js';
 import { Recogniser } from './recognise.js';
+import { Typeface } from './typeface.js';
 
 /** Heights in pixels from which text counts as large. */
 const largeCore = 18;
 const largeInk = 40;
 
-/** Pixels to text. The result depends on the pixels alone; what was read before only makes it come sooner. */
+/** Pixels to text. What was read before is used again only for the very same pixels. */
 export class Engine {
   private readonly detector: Detector;
   private readonly recogniser: Recogniser;
@@ -28,11 +29,12 @@ export class Engine {
     const small = cores.filter((core) => !large.some((box) => contains(box, centerOf(core))));
     const boxes = [...large, ...inkBoxes(pixels, small)];
     const lines: Line[] = [];
-    for (const box of boxes) lines.push(...(await this.recogniser.read(pixels, box, breathe)));
+    const typeface = new Typeface();
+    for (const box of boxes) lines.push(...(await this.recogniser.read(pixels, box, typeface, breathe)));
     for (const island of islands.filter((island) => !boxes.some((box) => intersection(box, island)))) {
-      lines.push(...(await this.recogniser.read(pixels, island, breathe)).filter(isLoneSign));
+      lines.push(...(await this.recogniser.read(pixels, island, typeface, breathe)).filter(isLoneSign));
     }
-    return inReadingOrder(lines);
+    return [...inReadingOrder(legible(lines)), ...lines.filter(({ text }) => text === '')];
   }
 
   /** Letters that are high beside a tile's margin are found in bits. In a smaller picture they are found whole. */

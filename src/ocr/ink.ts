@@ -27,6 +27,12 @@ export function inkColumns(pixels: Pixels, box: Rect): Span[] {
   return strongRuns(contrasts, box.x);
 }
 
+/** Whether not even faint ink is in `box`. */
+export function isBlank({ data, width }: Pixels, box: Rect): boolean {
+  for (let x = box.x; x < box.x + box.w; x++) if (contrast(data, (box.y * width + x) * 3, width * 3, box.h) > faint) return false;
+  return true;
+}
+
 export function widest(spans: Span[]): Span | undefined {
   return spans.reduce<Span | undefined>((a, b) => (a && a.end - a.start >= b.end - b.start ? a : b), undefined);
 }

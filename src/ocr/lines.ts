@@ -2,6 +2,7 @@ import { boundsOf, centerOf, type Point, type Rect } from '../desktop/geometry.j
 
 /** A piece of text with nothing wider than a space in it: a label, a menu item, a cell, a line of prose. */
 export interface Line {
+  /** Empty where the pixels look like text, and could not be read. */
   text: string;
   rect: Rect;
   confidence: number;
@@ -15,6 +16,10 @@ export interface Match {
   rect: Rect;
   center: Point;
   confidence: number;
+}
+
+export function legible(lines: readonly Line[]): Line[] {
+  return lines.filter(({ text }) => text !== '');
 }
 
 export function toMatch({ text, rect, confidence }: Omit<Match, 'center'>): Match {

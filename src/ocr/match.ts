@@ -1,6 +1,7 @@
 import { boundsOf, type Rect } from '../desktop/geometry.js';
 import { isWordCharacter, splitsNumber } from '../desktop/labels.js';
 import { passagesOf, rowsOf, toMatch, type Line, type Match } from './lines.js';
+import { simplifiedOf } from './traditional.js';
 
 /** How well a match fits, best first: a whole label, whole words within one, or a part of a word or number. */
 export const fits = ['label', 'words', 'part'] as const;
@@ -22,7 +23,7 @@ interface Letter {
 }
 
 /** What many fonts draw alike, or the network cannot tell apart. */
-const lookAlikes = ['lI1|', 'Oo0', '-一—–', '×xX'];
+const lookAlikes = ['lI1|', 'Oo0', '-一—–', '×xX', 'ßBβ', 'øo', 'ØO', 'łlt', 'đd', 'ıi'];
 
 /** A menu's underlined T is read as I, and its O as Q. In a word shorter than this, that would as likely be another word. */
 const underlinedAs: Record<string, number> = { TI: 5, OQ: 4 };
@@ -60,7 +61,7 @@ function lettersOf(text: string): Omit<Letter, 'line'>[] {
 }
 
 /** The network knows few accented letters, and picks among kinds of quotation mark at random. */
-function plainOf(character: string): string {
+export function plainOf(character: string): string {
   return character
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -73,7 +74,9 @@ function hitAt(letters: Letter[], start: number, sought: Omit<Letter, 'line'>[])
   for (const [offset, { plain, afterSpace }] of sought.entries()) {
     const seen = letters[start + offset]!;
     if (seen.plain.toLowerCase() !== plain.toLowerCase()) {
-      const alike = lookAlikes.some((group) => group.includes(plain) && group.includes(seen.plain));
+      const alike =
+        lookAlikes.some((group) => group.includes(plain) && group.includes(seen.plain)) ||
+        simplifiedOf(plain) === simplifiedOf(seen.plain);
       const underlined = offset === 0 && sought.length >= (underlinedAs[plain + seen.plain] ?? Infinity);
       if (!alike && !underlined) return undefined;
       literal = false;

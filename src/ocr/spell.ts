@@ -1,5 +1,7 @@
 import type { Rect } from '../desktop/geometry.js';
 import { isUnspaced } from '../desktop/labels.js';
+import type { Pixels } from '../desktop/screens.js';
+import { bitmapCharacter } from './bitmap.js';
 import { widest, type Span } from './ink.js';
 import type { Line } from './lines.js';
 
@@ -11,8 +13,9 @@ export interface Glyph {
   chance: number;
   /** The best chance of a space since the glyph before. */
   spaceBefore: number;
-  /** The chance that it is an O. */
+  /** The chances that it is an O, and an l. */
   letterO: number;
+  letterL: number;
 }
 
 /** A glyph with the columns that its ink covers. */
@@ -29,8 +32,13 @@ interface Metrics {
 const leastConfidence = 0.5;
 
 /** Makes labels of the glyphs in a box. The gaps in the ink say where each character ends, and where spaces were dropped. */
-export function spell(glyphs: Glyph[], gaps: Span[], box: Rect): Line[] {
-  const placed = place(glyphs, gaps, box);
+export function spell(glyphs: Glyph[], gaps: Span[], box: Rect, label: Pixels): Line[] {
+  const placed = place(glyphs, gaps, box).map((glyph, index) => {
+    const seen = bitmapCharacter(label, { ...box, x: glyph.start, w: glyph.end - glyph.start }, glyph.character);
+    // A few fonts give their 1 a level serif too.
+    const isDigit = glyph.letterL < 0.001 || [glyphs[index - 1], glyphs[index + 1]].some((other) => /[02-9]/.test(other?.character ?? ''));
+    return seen && !(seen === 'l' && isDigit) ? { ...glyph, character: seen } : glyph;
+  });
   const pairs = placed.slice(1).map((after, index) => ({ before: placed[index]!, after }));
   const metrics = {
     height: box.h,
@@ -44,7 +52,9 @@ export function spell(glyphs: Glyph[], gaps: Span[], box: Rect): Line[] {
     else if (!partsWords(before, glyph, metrics)) labels.at(-1)!.push(glyph);
     else labels.at(-1)!.push({ ...glyph, character: ' ', start: before.end, end: glyph.start }, glyph);
   });
-  return labels.map((label) => lineOf(label, box)).filter(({ confidence }) => confidence >= leastConfidence);
+  const illegible = (rect: Rect): Line => ({ text: '', rect, confidence: 0, edges: [] });
+  if (labels.length === 0) return [illegible(box)];
+  return labels.map((label) => lineOf(label, box)).map((line) => (line.confidence >= leastConfidence ? line : illegible(line.rect)));
 }
 
 function place(glyphs: Glyph[], gaps: Span[], box: Rect): Placed[] {

@@ -1,6 +1,7 @@
 import { ignoring } from '../base/errors.js';
 import type { Guardian } from '../base/guardian.js';
 import type { Platform } from '../desktop/desktop.js';
+import { onBattery } from './linux/power.js';
 import { findSession } from './linux/session.js';
 
 export function linuxPlatform(env: NodeJS.ProcessEnv, guardian: Guardian): Platform {
@@ -23,6 +24,8 @@ export function linuxPlatform(env: NodeJS.ProcessEnv, guardian: Guardian): Platf
       const { DBUS_SESSION_BUS_ADDRESS } = session?.env ?? env;
       await (await import('./linux/notification.js')).notify(notification, DBUS_SESSION_BUS_ADDRESS);
     },
+
+    onBattery: () => onBattery(),
 
     async diagnose() {
       // Why a desktop cannot be opened is for `openHost` to say.

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { CpuBudget } from '../base/cpu-budget.js';
 import { GlasshandError } from '../base/errors.js';
 import { Lazy } from '../base/lazy.js';
 import { serveSide } from '../base/side-process.js';
@@ -16,6 +17,8 @@ if (background) lowerPriority();
 // The runtime's threads spin while they wait for each other, so they must not have to share cores with the desktop.
 const threads = background ? 1 : Math.min(4, Math.ceil(availableParallelism() / 2));
 const engine = new Lazy(async () => new Engine(await loadModels(threads)));
+/** Low priority leaves an idle machine's core fully used, and its fan on. */
+const budget = new CpuBudget(0.2);
 const jobs = new Set<number>();
 const orders = new EventEmitter().setMaxListeners(0);
 let held = false;
@@ -23,7 +26,7 @@ let held = false;
 serveSide<OcrWorkerApi>({
   async read(job, picture) {
     const breathe = async (): Promise<void> => {
-      await nextTurn();
+      await (background ? sleep(budget.restMs()) : nextTurn());
       while (held && jobs.has(job)) await once(orders, 'order');
       if (!jobs.has(job)) throw new GlasshandError('cancelled', 'The read was cancelled', { hint: 'Call again.' });
     };

@@ -49,6 +49,7 @@ export class Services {
     this.indexer = new Indexer({
       history: async () => (existsSync(join(folders.historyHome, 'history')) ? this.history.get() : undefined),
       ocrWorker: () => this.ocrWorker.get(),
+      onBattery: async () => (await this.platform.get()).onBattery(),
       lockName: `index ${folders.historyHome}`,
     });
     this.shared = {

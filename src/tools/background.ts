@@ -1,7 +1,7 @@
 // A background desktop is just another desktop: these tools pick one, and run the usual handlers there.
 import { captureArea, captureWindow, desktopBounds } from '../actions/capture/views.js';
 import { namesElement } from '../actions/elements/find.js';
-import { readView } from '../actions/reading/ocr.js';
+import { readView, searchOf } from '../actions/reading/ocr.js';
 import { clickAndObserve } from '../actions/targets/click.js';
 import { checkOneWay, refuseOthers } from '../actions/targets/one-way.js';
 import { textSource } from '../actions/targets/text.js';
@@ -139,7 +139,8 @@ export const backgroundOcr = defineTool({
       ? await captureWindow(call, await findWindow(call, query))
       : await captureArea(call, await desktopBounds(call));
     const reading = await readView(call, view);
-    return { text: reading.text, matches: text === undefined ? reading.lines : reading.matches(text) };
+    if (text !== undefined) return { text: reading.text, ...(await searchOf([reading], text)) };
+    return { text: reading.text, matches: reading.lines, note: reading.doubt };
   },
   rest: () => 'Name a window, or a text to look for.',
 });

@@ -7,7 +7,7 @@ import { focusedControl, selectedText, selectText as select } from '../actions/c
 import { controlById } from '../actions/elements/control.js';
 import { observing } from '../actions/observe/outcome.js';
 import { awaitText } from '../actions/observe/wait-for-text.js';
-import { readShot, readView } from '../actions/reading/ocr.js';
+import { readShot, readView, searchOf, type Reading, type Search } from '../actions/reading/ocr.js';
 import { clickAndObserve } from '../actions/targets/click.js';
 import { ElementTarget } from '../actions/targets/element.js';
 import { textSource } from '../actions/targets/text.js';
@@ -16,7 +16,6 @@ import { GlasshandError } from '../base/errors.js';
 import { roles } from '../desktop/elements.js';
 import { contains, sameRect, type Rect } from '../desktop/geometry.js';
 import { decode } from '../image/codec.js';
-import type { Match } from '../ocr/lines.js';
 import {
   coordinate,
   elementId,
@@ -59,15 +58,15 @@ export const findOcrText = defineTool({
   },
   async run({ text, hwnd, title, shot, ...box }, call) {
     const area = areaOf(box);
-    if (shot !== undefined) return { matches: await findInShot(call, shot, text, area) };
+    if (shot !== undefined) return findInShot(call, shot, text, area);
 
     const there = await call.onDesktop();
     const views = namesWindow({ hwnd, title })
       ? [await captureWindow(there, await findWindow(there, { hwnd, title }))]
       : await Promise.all((area ? [area] : await screenRects(there)).map((rect) => captureArea(there, rect)));
-    const matches: Match[] = [];
-    for (const view of views) matches.push(...(await readView(call, view)).matches(text));
-    return { matches };
+    const readings: Reading[] = [];
+    for (const view of views) readings.push(await readView(call, view));
+    return searchOf(readings, text);
   },
   rest: () => 'Search a smaller area, or for a longer text.',
 });
@@ -180,7 +179,8 @@ async function screenRects({ eyes }: DesktopCall): Promise<Rect[]> {
   return rects.filter((rect, index) => rects.findIndex((other) => sameRect(other, rect)) === index);
 }
 
-async function findInShot(call: Call, id: number, text: string, area: Rect | undefined): Promise<Match[]> {
+async function findInShot(call: Call, id: number, text: string, area: Rect | undefined): Promise<Search> {
   const part = area && partOfPicture(call, await findShot(call, id), area);
-  return (await readShot(call, id)).matches(text).filter(({ center }) => !part || contains(part, center));
+  const { matches, note } = await searchOf([await readShot(call, id)], text);
+  return { matches: matches.filter(({ center }) => !part || contains(part, center)), note };
 }

@@ -18,7 +18,7 @@ test('a core that runs across table cells gives one box a cell, without the bord
   expect(others).toEqual([]);
 });
 
-test('a gap in the ink becomes a space, and a wide one parts two labels', () => {
+test('a gap in the ink becomes a space, and a wide one parts two labels', async () => {
   const starts = [0, 8, 16, 30, 38, 66, 74];
   const glyphs = [...'CutAsGo'].map((character, index) => ({
     character,
@@ -26,9 +26,10 @@ test('a gap in the ink becomes a space, and a wide one parts two labels', () => 
     chance: 1,
     spaceBefore: 0,
     letterO: 0,
+    letterL: 0,
   }));
   const gaps = starts.slice(1).map((end, index) => ({ start: starts[index] + 7, end }));
-  expect(spell(glyphs, gaps, { x: 0, y: 0, w: 81, h: 11 })).toMatchObject([
+  expect(spell(glyphs, gaps, { x: 0, y: 0, w: 81, h: 11 }, await textPicture(81, 11))).toMatchObject([
     { text: 'Cut As', rect: { x: 0, w: 45 } },
     { text: 'Go', rect: { x: 66, w: 15 } },
   ]);

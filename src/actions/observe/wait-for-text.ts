@@ -1,6 +1,7 @@
 import { GlasshandError, ignoring } from '../../base/errors.js';
 import { quote, shorten } from '../../base/text.js';
 import { holds, plainMarks } from '../../desktop/labels.js';
+import { whyUnreadable } from '../../ocr/limits.js';
 import type { Hit } from '../../ocr/match.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
@@ -71,5 +72,5 @@ async function lookForText(call: DesktopCall, window: SeenWindow, text: string):
   // OCR cannot tell the case of letters whose two forms differ only in size.
   const inCase = (hit: Hit): boolean => !capitals || !/[abdefghmnqrt]/.test(hit.text);
   const found = pixels.hits(text).some((hit) => hit.fit !== 'part' && inCase(hit));
-  return { found, source: 'ocr', shown: pixels.text, doubt };
+  return { found, source: 'ocr', shown: pixels.text, doubt: (await whyUnreadable(text)) ?? doubt };
 }

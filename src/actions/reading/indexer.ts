@@ -2,12 +2,12 @@ import { hasCode } from '../../base/errors.js';
 import { tryLock } from '../../base/lock.js';
 import { BrokenCopy } from '../../history/errors.js';
 import type { History, Recognised } from '../../history/history.js';
-import { textOf, toMatch, type Line, type Match } from '../../ocr/lines.js';
+import { legible, textOf, toMatch, type Line, type Match } from '../../ocr/lines.js';
 import type { OcrWorker } from '../../ocr/worker.js';
 
 /** Calls come in bursts. With few cores, even work of low priority slows the next one. */
 const pauseMs = 400;
-/** When to look again at shots that another server is working on, or that could not be read. */
+/** When to look again at shots that another server is working on, that could not be read, or that wait for mains power. */
 const retryMs = 10_000;
 /** A read takes seconds, but stands still whenever there is anything else to do. */
 const patienceMs = 15 * 60_000;
@@ -17,12 +17,13 @@ export interface IndexerParts {
   /** `undefined` while there is no history: looking for work must not create one. */
   history(): Promise<History | undefined>;
   ocrWorker(): Promise<OcrWorker>;
+  onBattery(): Promise<boolean>;
   /** The same for all servers that share the history. */
   lockName: string;
 }
 
 export function recognised(lines: readonly Line[]): Recognised<Match> {
-  return { text: textOf(lines), lines: lines.map(toMatch) };
+  return { text: textOf(legible(lines)), lines: legible(lines).map(toMatch) };
 }
 
 /** Recognises the text of stored shots whenever the server has nothing better to do. The queue is the history's own. */
@@ -83,6 +84,7 @@ export class Indexer {
     try {
       this.ocrWorker = await this.parts.ocrWorker();
       for (let id = this.next(history); id !== undefined; id = this.next(history)) {
+        if (await this.parts.onBattery()) return true;
         // A call that came meanwhile wakes this again when it is over.
         if (this.calls > 0 || this.resume || this.closing.signal.aborted) return false;
         if (!(await this.recognise(history, this.ocrWorker, id))) return true;

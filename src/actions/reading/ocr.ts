@@ -1,9 +1,11 @@
 // Text from pixels, for programs that expose no elements.
 import { hasCode } from '../../base/errors.js';
-import { mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
+import { quote, shorten } from '../../base/text.js';
+import { mapRect, rectOf, rectText, type Rect } from '../../desktop/geometry.js';
 import { plainLabel, withoutShortcut } from '../../desktop/labels.js';
 import type { View } from '../../desktop/screens.js';
-import { textOf, toMatch, type Line, type Match } from '../../ocr/lines.js';
+import { unsureLines, whyUnreadable } from '../../ocr/limits.js';
+import { legible, textOf, toMatch, type Line, type Match } from '../../ocr/lines.js';
 import { findText, type Hit } from '../../ocr/match.js';
 import type { Call } from '../call.js';
 import { pictureRect } from '../capture/shot-picture.js';
@@ -12,10 +14,27 @@ import { recognised } from './indexer.js';
 
 /** The text of a picture. Every rect that it gives is in the coordinates of `view.rect`. */
 export class Reading<Seen extends View = View> {
+  private readonly found: Line[];
+  private readonly unsure: Line[];
+
   constructor(
     readonly view: Seen,
-    private readonly found: Line[],
-  ) {}
+    lines: Line[],
+  ) {
+    this.found = legible(lines);
+    this.unsure = unsureLines(lines);
+  }
+
+  /** A warning, if some of the picture was read badly or not at all. */
+  get doubt(): string | undefined {
+    if (this.unsure.length === 0) return undefined;
+    const places = this.unsure
+      .toSorted((a, b) => b.rect.w - a.rect.w)
+      .slice(0, 3)
+      .map(({ text, rect }) => `${text ? quote(shorten(text, 30)) : 'nothing'} at ${rectText(this.placed(rect))}`);
+    const count = this.unsure.length === 1 ? 'one place' : `${this.unsure.length} places`;
+    return `OCR is unsure of ${count}: it read ${places.join(', ')}. That may be icons, or a script other than Latin and simplified Chinese. A screenshot shows which.`;
+  }
 
   /** In reading order, with tabs across wide gaps. */
   get text(): string {
@@ -45,6 +64,19 @@ export class Reading<Seen extends View = View> {
   private placed(rect: Rect): Rect {
     return mapRect(rect, rectOf(this.view.pixels), this.view.rect);
   }
+}
+
+export interface Search {
+  matches: Match[];
+  /** Where nothing matched: why the text may be there all the same. */
+  note?: string;
+}
+
+export async function searchOf(readings: readonly Reading[], text: string): Promise<Search> {
+  const matches = readings.flatMap((reading) => reading.matches(text));
+  if (matches.length > 0) return { matches };
+  const unreadable = await whyUnreadable(text);
+  return { matches, note: unreadable ? `${unreadable}. Look at a screenshot.` : readings.find(({ doubt }) => doubt)?.doubt };
 }
 
 /** Reads what `captureWindow` or `captureArea` gave. */

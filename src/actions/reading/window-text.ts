@@ -26,23 +26,26 @@ export async function windowText(
   source: (typeof textSources)[number],
 ): Promise<WindowText> {
   const part = await findPart(call, query);
-  if (source === 'ocr') return { text: await textByOcr(call, part), source };
+  if (source === 'ocr') return textByOcr(call, part);
   const reading = readPart(call, part, true);
   const tree = await (source === 'auto' ? reading.catch(ignoring('unsupported', 'unavailable')) : reading);
   const text = await textOfNodes(call, tree?.nodes ?? []);
   if (source === 'elements') return { text, source, note: await noteOn(call, tree!) };
   const whole = (part.root ?? part.window).rect;
   if (!tree || (text === '' && !part.root) || tree.nodes.some((node) => isMostlyPicture(whole, node)))
-    return { text: await textByOcr(call, part), source: 'ocr' };
+    return textByOcr(call, part);
   if (!tree.nodes.some((node) => node.valueInPixels) && !tree.omitted?.some(({ kind }) => kind === 'area'))
     return { text, source: 'elements', note: await noteOn(call, tree) };
   return completedByOcr(call, part, tree);
 }
 
-async function textByOcr(call: DesktopCall, { window, root }: Part): Promise<string> {
-  if (!root) return (await readView(call, await captureWindow(call, window))).text;
+async function textByOcr(call: DesktopCall, { window, root }: Part): Promise<WindowText> {
+  if (!root) {
+    const { text, doubt } = await readView(call, await captureWindow(call, window));
+    return { text, source: 'ocr', note: doubt };
+  }
   const [text] = inView(root) ? await readAreas(call, window, [{ hwnd: root.hwnd, rect: visiblePart(root) }]) : [];
-  if (text !== undefined) return text;
+  if (text !== undefined) return { text, source: 'ocr' };
   throw unusable(
     root,
     'is covered or out of view, so OCR cannot read it',

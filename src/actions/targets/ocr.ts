@@ -5,6 +5,7 @@ import { contains, intersection, mapRect, rectOf, type Point } from '../../deskt
 import type { Pixels } from '../../desktop/screens.js';
 import { familyOf } from '../../desktop/windows.js';
 import { crop } from '../../image/pixels.js';
+import { whyUnreadable } from '../../ocr/limits.js';
 import { toMatch, type Match } from '../../ocr/lines.js';
 import { bestHits, fits, type Hit } from '../../ocr/match.js';
 import type { Aim } from '../../safety/hands.js';
@@ -27,8 +28,9 @@ const mostCandidates = 30;
 const tries = 3;
 
 /** The one place in `window` that `query` means. */
-export function findOcrTarget(call: DesktopCall, window: SeenWindow, query: TextQuery): Promise<OcrTarget> {
-  return OcrTarget.find(call, window, (reading) => chooseHit(reading, query));
+export async function findOcrTarget(call: DesktopCall, window: SeenWindow, query: TextQuery): Promise<OcrTarget> {
+  const unreadable = await whyUnreadable(query.text);
+  return OcrTarget.find(call, window, (reading) => chooseHit(reading, query, unreadable));
 }
 
 interface Found {
@@ -82,17 +84,23 @@ export class OcrTarget implements Target {
   }
 }
 
-function chooseHit(reading: Reading, { text, index }: TextQuery): Hit {
+function chooseHit(reading: Reading, { text, index }: TextQuery, unreadable: string | undefined): Hit {
   const hits = reading.hits(text);
   const wanted = quote(shorten(text, 100));
   const candidates = hits.map((hit, index) => ({ index, ...toMatch(hit), label: hit.label })).slice(0, mostCandidates);
   const [chosen, rival] = index === undefined ? bestHits(hits) : [hits[index]];
+  if (hits.length === 0 && unreadable) {
+    throw new GlasshandError('not_found', `${wanted} may be in the window, but ${unreadable}`, {
+      hint: 'Call screenshot_with_marks, find it in the picture, and call click_mark.',
+    });
+  }
   if (hits.length === 0) {
     const { lines } = reading;
     const texts = lines.map((line) => line.text);
     const close = nearest(text, texts);
+    const advice = close ? `Did you mean ${quote(close)}?` : 'Scroll to it, or call read_window_text to see what is there.';
     throw new GlasshandError('not_found', `The window does not show ${wanted}`, {
-      hint: close ? `Did you mean ${quote(close)}?` : 'Scroll to it, or call read_window_text to see what is there.',
+      hint: [advice, reading.doubt].filter(Boolean).join(' '),
       candidates: lines.slice(0, mostCandidates).map(({ text, rect }) => ({ text, rect })),
     });
   }

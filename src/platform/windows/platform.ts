@@ -7,6 +7,7 @@ import { olderHistories } from './older-histories.js';
 import { kindOfFile } from './programs/commands.js';
 import { openHost, startPrivate } from './desktop.js';
 import { notify } from './notification.js';
+import { onBattery } from './power.js';
 import { variable } from './programs/environment.js';
 import { isElevated } from './programs/process-info.js';
 import { isInteractive } from './session.js';
@@ -29,6 +30,7 @@ export function windowsPlatform(env: NodeJS.ProcessEnv, guardian: Guardian): Pla
     openHost: async () => (isInteractive() ? openHost(env, guardian) : undefined),
     startPrivate: async (_size, profile) => startPrivate(env, guardian, profile),
     notify,
+    onBattery,
     diagnose: async () => [await automation(), elevation(), runtime(env), processor(), ...olderHistories(env)],
   };
 }

@@ -149,6 +149,7 @@ export const kernel32 = library('kernel32.dll', [
   'HANDLE GetCurrentProcess()',
   'DWORD GetCurrentThreadId()',
   'BOOL GetExitCodeProcess(HANDLE, DWORD *)',
+  'BOOL GetSystemPowerStatus(SYSTEM_POWER_STATUS *)',
   'DWORD GetFileAttributesW(LPCWSTR)',
   'DWORD GetLastError()',
   'HINSTANCE GetModuleHandleW(LPCWSTR)',

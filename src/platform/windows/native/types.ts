@@ -20,7 +20,7 @@ export const aliases = {
 for (const [type, names] of Object.entries(aliases)) for (const name of names.split(/\s+/)) koffi.alias(name, type);
 
 /** Only ever passed on by pointer. */
-const opaque = `GUID SAFEARRAY SECURITY_ATTRIBUTES DEVMODEW BITMAPINFO WIN32_FIND_DATAW IUnknown IDispatch IAccessible
+const opaque = `SYSTEM_POWER_STATUS GUID SAFEARRAY SECURITY_ATTRIBUTES DEVMODEW BITMAPINFO WIN32_FIND_DATAW IUnknown IDispatch IAccessible
   IUIAutomationElement IUIAutomationElementArray IUIAutomationCacheRequest IUIAutomationTreeWalker
   IUIAutomationTextRange IUIAutomationTextRangeArray IBindCtx IShellItem IShellFolder IEnumIDList ITEMIDLIST`;
 for (const name of opaque.split(/\s+/)) koffi.opaque(name);
