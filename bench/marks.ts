@@ -7,7 +7,7 @@ import { decode, encodeJpeg, encodePng } from '../src/image/codec.js';
 import { fittedSize } from '../src/image/fit.js';
 import { drawMarks, mostMarks } from '../src/image/marks.js';
 import { shrink } from '../src/image/shrink.js';
-import { findPixelMarks } from '../src/marks/find.js';
+import { findPixelMarks } from '../src/ocr/marks/find.js';
 import { Engine } from '../src/ocr/engine.js';
 import { inReadingOrder } from '../src/ocr/lines.js';
 import { loadModels } from '../src/ocr/models.js';

@@ -35,7 +35,9 @@ async function fullScreens(display: Display) {
       tesseract: await timed(async () => (texts.tesseract = (await tesseract()).stdout)),
     };
     compareRow(name, times, 'ms', 1);
-    console.log(`  of ${lines.length} lines exact: ours ${exactLines(lines, texts.ours)}, tesseract ${exactLines(lines, texts.tesseract)}`);
+    console.log(
+      `  of ${lines.length} lines exact: ours ${exactLines(lines, texts.ours)}, tesseract ${exactLines(lines, texts.tesseract)}`,
+    );
     close();
     await agent.close();
   }
@@ -48,7 +50,8 @@ async function terminals(display: Display) {
     const { close } = await showTerminal(display, sheet);
     count += sheet.lines.length;
     exact += exactLines(sheet.lines, (await agent.call('read_window_text', { title: sheet.font, source: 'ocr' })).text);
-    for (const text of sheet.lines) found += Number((await agent.call('find_ocr_text', { title: sheet.font, text })).matches.length > 0);
+    for (const text of sheet.lines)
+      found += Number((await agent.call('find_ocr_text', { title: sheet.font, text })).matches.length > 0);
     close();
   }
   console.log(`Of ${count} commands in xterm's bitmap fonts: ${exact} exact, ${found} found`);
@@ -65,7 +68,9 @@ async function indexing(display: Display) {
     while ((await agent.call('search_shots', { keyword: 'x' })).pendingOcr > 0) await sleep(1000);
   });
   const share = (spent() - before) / ms;
-  console.log(`Indexing a screen of text: ${(ms / 1000).toFixed(0)} s at ${share.toFixed(2)} of a core (0.25: ${verdict(share < 0.25)})`);
+  console.log(
+    `Indexing a screen of text: ${(ms / 1000).toFixed(0)} s at ${share.toFixed(2)} of a core (0.25: ${verdict(share < 0.25)})`,
+  );
   close();
   await agent.close();
 }

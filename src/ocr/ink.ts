@@ -29,7 +29,8 @@ export function inkColumns(pixels: Pixels, box: Rect): Span[] {
 
 /** Whether not even faint ink is in `box`. */
 export function isBlank({ data, width }: Pixels, box: Rect): boolean {
-  for (let x = box.x; x < box.x + box.w; x++) if (contrast(data, (box.y * width + x) * 3, width * 3, box.h) > faint) return false;
+  for (let x = box.x; x < box.x + box.w; x++)
+    if (contrast(data, (box.y * width + x) * 3, width * 3, box.h) > faint) return false;
   return true;
 }
 

@@ -17,8 +17,15 @@ export async function whyUnreadable(text: string): Promise<string | undefined> {
   const known = await (alphabet ??= loadAlphabet().then((entries) => new Set(entries)));
   // The dictionary has a few kana and Cyrillic letters, too few to spell with.
   const isReadable = (letter: string): boolean =>
-    /\p{Script=Han}/u.test(letter) ? known.has(letter) || known.has(simplifiedOf(letter)) : /^[a-zßøłđı]+$/i.test(plainOf(letter));
-  const others = new Set(text.normalize('NFKC').match(/\p{L}/gu)?.filter((letter) => !isReadable(letter)));
+    /\p{Script=Han}/u.test(letter)
+      ? known.has(letter) || known.has(simplifiedOf(letter))
+      : /^[a-zßøłđı]+$/i.test(plainOf(letter));
+  const others = new Set(
+    text
+      .normalize('NFKC')
+      .match(/\p{L}/gu)
+      ?.filter((letter) => !isReadable(letter)),
+  );
   if (others.size === 0) return undefined;
   return `OCR reads Latin letters and simplified Chinese, and cannot read ${quote(shorten([...others].join(''), 20))}`;
 }
@@ -26,6 +33,7 @@ export async function whyUnreadable(text: string): Promise<string | undefined> {
 /** The places that are long enough for a word, and were read with little confidence or not at all. Icons are shorter. */
 export function unsureLines(lines: readonly Line[]): Line[] {
   return lines.filter(
-    ({ text, rect, confidence }) => rect.w >= 2.5 * rect.h && confidence < (oddCapitals.test(text) ? 0.97 : sureConfidence),
+    ({ text, rect, confidence }) =>
+      rect.w >= 2.5 * rect.h && confidence < (oddCapitals.test(text) ? 0.97 : sureConfidence),
   );
 }

@@ -33,7 +33,12 @@ export class Recogniser {
     return lines.map((line) => ({ ...line, rect: moved(line.rect, framed.x, framed.y) }));
   }
 
-  private async readAfresh(label: Pixels, box: Rect, typeface: Typeface, breathe: () => Promise<void>): Promise<Line[]> {
+  private async readAfresh(
+    label: Pixels,
+    box: Rect,
+    typeface: Typeface,
+    breathe: () => Promise<void>,
+  ): Promise<Line[]> {
     const ink = inkColumns(label, box);
     if (box.w < shortestProse * box.h || ink.length === 0)
       return spell(await this.glyphsIn(label, box, gapsOf(ink), breathe), gapsOf(ink), box, label);
@@ -53,7 +58,11 @@ export class Recogniser {
   /** Shows the network some parts of a line side by side, which is quicker than one by one and leaves it some context. */
   private async glyphsInSpans(label: Pixels, box: Rect, spans: Span[], breathe: () => Promise<void>): Promise<Glyph[]> {
     const columns = spans.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, x) => start + x));
-    const strip = { width: columns.length, height: label.height, data: Buffer.alloc(columns.length * label.height * 3) };
+    const strip = {
+      width: columns.length,
+      height: label.height,
+      data: Buffer.alloc(columns.length * label.height * 3),
+    };
     for (const { start, end } of spans) {
       paste(strip, crop(label, { ...rectOf(label), x: start, w: end - start }), { x: columns.indexOf(start), y: 0 });
     }
@@ -146,7 +155,14 @@ function decode(chances: Float32Array, alphabet: string[], place: (column: numbe
         last.chance = Math.max(last.chance, row[best]!);
       } else {
         const x = place((step + 0.5) * columnsPerStep);
-        glyphs.push({ character: alphabet[best]!, x, chance: row[best]!, spaceBefore, letterO: row[letterO]!, letterL: row[letterL]! });
+        glyphs.push({
+          character: alphabet[best]!,
+          x,
+          chance: row[best]!,
+          spaceBefore,
+          letterO: row[letterO]!,
+          letterL: row[letterL]!,
+        });
       }
       spaceBefore = 0;
     }

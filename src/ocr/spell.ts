@@ -36,7 +36,9 @@ export function spell(glyphs: Glyph[], gaps: Span[], box: Rect, label: Pixels): 
   const placed = place(glyphs, gaps, box).map((glyph, index) => {
     const seen = bitmapCharacter(label, { ...box, x: glyph.start, w: glyph.end - glyph.start }, glyph.character);
     // A few fonts give their 1 a level serif too.
-    const isDigit = glyph.letterL < 0.001 || [glyphs[index - 1], glyphs[index + 1]].some((other) => /[02-9]/.test(other?.character ?? ''));
+    const isDigit =
+      glyph.letterL < 0.001 ||
+      [glyphs[index - 1], glyphs[index + 1]].some((other) => /[02-9]/.test(other?.character ?? ''));
     return seen && !(seen === 'l' && isDigit) ? { ...glyph, character: seen } : glyph;
   });
   const pairs = placed.slice(1).map((after, index) => ({ before: placed[index]!, after }));
@@ -54,7 +56,9 @@ export function spell(glyphs: Glyph[], gaps: Span[], box: Rect, label: Pixels): 
   });
   const illegible = (rect: Rect): Line => ({ text: '', rect, confidence: 0, edges: [] });
   if (labels.length === 0) return [illegible(box)];
-  return labels.map((label) => lineOf(label, box)).map((line) => (line.confidence >= leastConfidence ? line : illegible(line.rect)));
+  return labels
+    .map((label) => lineOf(label, box))
+    .map((line) => (line.confidence >= leastConfidence ? line : illegible(line.rect)));
 }
 
 function place(glyphs: Glyph[], gaps: Span[], box: Rect): Placed[] {

@@ -98,13 +98,18 @@ function agreedText({ votes }: Shape): string | undefined {
 export function learn(blots: readonly Blot[], read: readonly Glyph[], lines: readonly Line[]): void {
   for (const { text, edges, rect } of lines) {
     for (const { 0: word, index } of text.matchAll(/\S+/g)) {
-      const spans = edges.slice(index, index + word.length).map(([from, to]) => ({ start: rect.x + from, end: rect.x + to }));
+      const spans = edges
+        .slice(index, index + word.length)
+        .map(([from, to]) => ({ start: rect.x + from, end: rect.x + to }));
       const [start, end] = [spans[0]!.start, spans.at(-1)!.end];
       const chances = read.filter(({ x }) => x >= start - 2 && x < end + 2).map(({ chance }) => chance);
       if (chances.length !== word.length || Math.min(...chances) < leastChance) continue;
       const own = blots.filter((blot) => blot.start < end && blot.end > start);
       const texts = own.map((blot) => {
-        const [first, last] = [spans.findIndex((span) => span.start === blot.start), spans.findIndex((span) => span.end === blot.end)];
+        const [first, last] = [
+          spans.findIndex((span) => span.start === blot.start),
+          spans.findIndex((span) => span.end === blot.end),
+        ];
         return first < 0 || last < 0 ? '' : word.slice(first, last + 1);
       });
       // Where a character spans a gap, or a blot has none, nobody knows which is which.

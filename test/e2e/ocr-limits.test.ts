@@ -24,7 +24,10 @@ test('a script that cannot be read is not said to be absent, and its button has 
 
   const text = '저장하기';
   expect((await agent.refusal('click_text', { title, text })).message).toContain('cannot read "저장하기"');
-  expect(await agent.call('find_ocr_text', { title, text })).toEqual({ matches: [], note: expect.stringContaining('cannot read') });
+  expect(await agent.call('find_ocr_text', { title, text })).toEqual({
+    matches: [],
+    note: expect.stringContaining('cannot read'),
+  });
   const waiting = await agent.refusal('wait_for_text', { title, text, state: 'gone', timeoutMs: 1000 });
   expect(waiting.code).toBe('timeout');
   expect((await agent.call('read_window_text', { title })).note).toContain('OCR is unsure of one place');
@@ -38,7 +41,16 @@ test('a script that cannot be read is not said to be absent, and its button has 
 
 test("l and 1 are told apart in a terminal's bitmap font", async () => {
   const lines = ['ls -l /usr/lib', 'head -1 file1.log', 'total 1104'];
-  display.start('xterm', ['-fn', '6x13', '-T', 'Shell', '-e', 'sh', '-c', `printf '\\n ${lines.join('\\n ')}\\n\\n'; cat`]);
+  display.start('xterm', [
+    '-fn',
+    '6x13',
+    '-T',
+    'Shell',
+    '-e',
+    'sh',
+    '-c',
+    `printf '\\n ${lines.join('\\n ')}\\n\\n'; cat`,
+  ]);
   await agent.call('wait_for_text', { title: 'Shell', text: 'total', timeoutMs: 50_000 });
   expect((await agent.call('read_window_text', { title: 'Shell' })).text).toContain(lines.join('\n'));
 });

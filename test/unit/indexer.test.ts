@@ -20,7 +20,12 @@ test('a picture waits for mains power, and if the disk fails to give it once is 
   const line = { text: 'Receipt', rect: { x: 0, y: 0, w: 20, h: 10 }, confidence: 1, edges: [] };
   const ocrWorker = { readInBackground: async () => [line] } as unknown as OcrWorker;
   const unplugged = vi.fn(async () => true);
-  const indexer = new Indexer({ onBattery: unplugged, history: async () => history, ocrWorker: async () => ocrWorker, lockName: folder });
+  const indexer = new Indexer({
+    onBattery: unplugged,
+    history: async () => history,
+    ocrWorker: async () => ocrWorker,
+    lockName: folder,
+  });
   onTestFinished(async () => {
     await indexer.close();
     vi.useRealTimers();

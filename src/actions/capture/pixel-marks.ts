@@ -2,8 +2,8 @@
 import { shorten } from '../../base/text.js';
 import { centerOf, contains, mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
 import { crop } from '../../image/pixels.js';
-import { findPixelMarks } from '../../marks/find.js';
-import { thumbnailOf } from '../../marks/thumbnail.js';
+import { findPixelMarks } from '../../ocr/marks/find.js';
+import { thumbnailOf } from '../../ocr/marks/thumbnail.js';
 import type { Call } from '../call.js';
 import type { StoredMark } from './mark.js';
 import type { CapturedView } from './views.js';

@@ -76,7 +76,10 @@ export async function searchOf(readings: readonly Reading[], text: string): Prom
   const matches = readings.flatMap((reading) => reading.matches(text));
   if (matches.length > 0) return { matches };
   const unreadable = await whyUnreadable(text);
-  return { matches, note: unreadable ? `${unreadable}. Look at a screenshot.` : readings.find(({ doubt }) => doubt)?.doubt };
+  return {
+    matches,
+    note: unreadable ? `${unreadable}. Look at a screenshot.` : readings.find(({ doubt }) => doubt)?.doubt,
+  };
 }
 
 /** Reads what `captureWindow` or `captureArea` gave. */

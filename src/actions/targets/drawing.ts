@@ -1,7 +1,7 @@
 // An icon or an empty field that was marked in the pixels. Only its looks say that it is still there.
 import type { GlasshandError } from '../../base/errors.js';
 import type { Point, Rect } from '../../desktop/geometry.js';
-import { looksSame, thumbnailOf } from '../../marks/thumbnail.js';
+import { looksSame, thumbnailOf } from '../../ocr/marks/thumbnail.js';
 import type { Aim } from '../../safety/hands.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';

@@ -98,7 +98,9 @@ function chooseHit(reading: Reading, { text, index }: TextQuery, unreadable: str
     const { lines } = reading;
     const texts = lines.map((line) => line.text);
     const close = nearest(text, texts);
-    const advice = close ? `Did you mean ${quote(close)}?` : 'Scroll to it, or call read_window_text to see what is there.';
+    const advice = close
+      ? `Did you mean ${quote(close)}?`
+      : 'Scroll to it, or call read_window_text to see what is there.';
     throw new GlasshandError('not_found', `The window does not show ${wanted}`, {
       hint: [advice, reading.doubt].filter(Boolean).join(' '),
       candidates: lines.slice(0, mostCandidates).map(({ text, rect }) => ({ text, rect })),

@@ -1,6 +1,6 @@
 // What an icon looked like, in a few hundred bytes, to tell later whether it is still the same.
-import type { Pixels } from '../desktop/screens.js';
-import { shrink } from '../image/shrink.js';
+import type { Pixels } from '../../desktop/screens.js';
+import { shrink } from '../../image/shrink.js';
 
 const most = { width: 24, height: 8 };
 /** Out of 255. Hovering tints all of a button. A caret or JPEG's grain changes single cells a little. */

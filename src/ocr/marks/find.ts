@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { grow, intersection, mapRect, rectOf, type Rect } from '../desktop/geometry.js';
-import type { Pixels } from '../desktop/screens.js';
-import { shrink } from '../image/shrink.js';
-import type { Line } from '../ocr/lines.js';
+import { grow, intersection, mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
+import type { Pixels } from '../../desktop/screens.js';
+import { shrink } from '../../image/shrink.js';
+import type { Line } from '../lines.js';
 import { groupsOf, type Group } from './group.js';
 import { emOf, labelsOf, type Label } from './labels.js';
 import { findShapes } from './shapes.js';

@@ -1,6 +1,6 @@
 // Where a picture's colour changes, whatever its theme.
-import type { Pixels } from '../desktop/screens.js';
-import { workspace } from '../image/kernels.js';
+import type { Pixels } from '../../desktop/screens.js';
+import { workspace } from '../../image/kernels.js';
 import type { Mask } from './components.js';
 
 export interface Edges {

@@ -1,7 +1,7 @@
 // Icons, and the frames of buttons and fields, from edges alone. Sizes are in `em`: the usual height of a line's ink.
-import { boundsOf, centerOf, contains, grow, intersection, type Rect } from '../desktop/geometry.js';
-import type { Pixels } from '../desktop/screens.js';
-import { runsOf } from '../ocr/ink.js';
+import { boundsOf, centerOf, contains, grow, intersection, type Rect } from '../../desktop/geometry.js';
+import type { Pixels } from '../../desktop/screens.js';
+import { runsOf } from '../ink.js';
 import { clear, componentsOf, countSet, type Component, type Mask } from './components.js';
 import { edgesOf, eraseRules } from './edges.js';
 

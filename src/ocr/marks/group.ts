@@ -1,6 +1,6 @@
 // Makes one mark of what is one thing to click. The middle of a mark is always on one of its parts.
-import { boundsOf, centerOf, contains, grow, type Point, type Rect } from '../desktop/geometry.js';
-import type { Line } from '../ocr/lines.js';
+import { boundsOf, centerOf, contains, grow, type Point, type Rect } from '../../desktop/geometry.js';
+import type { Line } from '../lines.js';
 import { signIn, type Label } from './labels.js';
 import { isArrow, type Shapes } from './shapes.js';
 

@@ -1,4 +1,4 @@
-import type { Rect, Size } from '../desktop/geometry.js';
+import type { Rect, Size } from '../../desktop/geometry.js';
 
 /** One byte a pixel: 1 or 0. */
 export interface Mask extends Size {

@@ -1,7 +1,7 @@
 // Which of OCR's lines are text, and which are icons that it took for characters.
-import { centerOf, contains, type Rect } from '../desktop/geometry.js';
-import { isUnspaced } from '../desktop/labels.js';
-import type { Line } from '../ocr/lines.js';
+import { centerOf, contains, type Rect } from '../../desktop/geometry.js';
+import { isUnspaced } from '../../desktop/labels.js';
+import type { Line } from '../lines.js';
 
 /** Words that belong together, and the line that they are all or a part of. */
 export interface Label {
