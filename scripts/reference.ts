@@ -34,7 +34,7 @@ function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): 
 
 function toolEntry(tool: Tool) {
   const rows = argumentRows(tool.arguments.spec.schema);
-  const level = tool.name === 'run_steps' ? "its steps' levels" : tool.level;
+  const level = tool.name.startsWith('run_') ? "its steps' levels" : tool.level;
   const tags = `*${[level, ...(core.includes(tool.name) ? ['core'] : [])].join(', ')}.*`;
   const args = rows.length > 0 ? [table([['argument', 'takes', 'default'], ...rows])] : [];
   return [`### ${tool.name}`, `${tags} ${tool.description}`, ...args].join('\n\n');

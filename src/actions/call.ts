@@ -12,6 +12,10 @@ import type { PresenceState } from '../safety/presence.js';
 import type { SeenWindow } from '../safety/seen-window.js';
 import type { MarkedShot } from './capture/mark.js';
 import type { ElementIds } from './elements/ids.js';
+import type { StepMemory } from './remembered/steps.js';
+import type { RecentTrees } from './remembered/trees.js';
+import type { Described } from './targets/saved/description.js';
+import type { TypedText } from './trace/typed-text.js';
 
 export interface RequestState {
   answer: Answer | 'pending';
@@ -25,6 +29,10 @@ export interface ToolServices {
   readonly ocrWorker: Lazy<OcrWorker>;
   readonly shotEncoder: ShotEncoder;
   readonly elementIds: ElementIds;
+  readonly recentTrees: RecentTrees;
+  readonly typedText: TypedText;
+  /** What this client has done. */
+  readonly steps: StepMemory;
   /** By desktop, the newest last. */
   readonly lastMarked: Map<string, MarkedShot>;
   /** Background desktops, by name. A name may be left out while only one runs. */
@@ -46,12 +54,30 @@ export interface Call extends Caller {
   services: ToolServices;
   /** Aborts, with a `GlasshandError` as its reason, on cancellation, at the deadline, and for an action on `disarm`. */
   signal: AbortSignal;
+  /** The deadline, as `performance.now()` counts. */
+  endsAt: number;
   /** The desktop that the call is bound to, by a background tool or by `run_steps`. */
   bound?: string;
   /** For a tool that needs a desktop only at times. Without a name: the one that the call acts on. */
   onDesktop(name?: string): Promise<DesktopCall>;
+  /** As `onDesktop`, for a long call: it has the desktop only while `work` runs, so that a take-over in between leaves it be. */
+  look<Seen>(name: string | undefined, work: (call: DesktopCall) => Promise<Seen>): Promise<Seen>;
   /** Checks a call of another tool. What it returns runs that through the gate, within this call's time. */
-  prepare(tool: string, args: unknown): (bound?: string) => Promise<object>;
+  prepare(tool: string, args: unknown, replay?: Replay): (bound?: string) => Promise<object>;
+}
+
+/** Makes a call a step of a flow, whose window and target are found only when it runs. */
+export interface Replay {
+  /** Other tools that do the same. `--tools` has to offer one of them, or the tool itself. */
+  standsFor: string[];
+  /** The arguments that `complete` stands in for. */
+  gives: string[];
+  /** For the audit log. */
+  target?: string;
+  /** Runs inside the gate, just before the tool, and gives further arguments. */
+  complete(call: DesktopCall): Promise<Record<string, unknown>>;
+  /** With `--trace`, gets the action's JPEG. */
+  traced(picture: Buffer | undefined): void;
 }
 
 export interface DesktopCall extends Call {
@@ -68,14 +94,18 @@ export interface Subject {
   readonly where?: SeenWindow | Point;
   readonly node?: UiNode;
   readonly match?: Match;
+  /** Where it knows its lasting description by itself. `sought` is the text by which the caller named it. */
+  describe?(sought?: string): Described;
 }
 
 /** Follows a call, to keep a record of it. It never throws. */
 export interface Onlooker {
   /** The call has found its desktop. */
-  entered?(call: DesktopCall): void;
+  entered?(call: DesktopCall): Promise<void> | void;
   /** Just before the action. `observed` is false where the caller has asked for speed. */
   acting?(call: DesktopCall, subject: Subject, observed: boolean): Promise<void>;
+  /** Just before a drag from `start`. */
+  dragging?(call: DesktopCall, start: Point, to: Subject, via: Point[]): Promise<void>;
   /** Just before each press. `text` is the place of a text that was found in pixels. */
   aimed?(call: DesktopCall, aim: Aim, text?: Rect): Promise<void>;
 }

@@ -24,9 +24,13 @@ export const errorCodes = [
 
 export type ErrorCode = (typeof errorCodes)[number];
 
+/** The key under which an error's details carry a picture for the reply. JSON never shows it. */
+export const errorPicture = Symbol('picture');
+
 /** `hint` says what to do next. Any other field, such as `candidates` or `delivered`, reaches the caller too. */
 export interface ErrorDetails {
   hint: string;
+  [errorPicture]?: object;
   [field: string]: unknown;
 }
 
@@ -73,7 +77,8 @@ export class GlasshandError extends Error {
   }
 
   toJSON(): ErrorValue {
-    return { code: this.code, message: this.message, ...this.details };
+    const { [errorPicture]: _, ...details } = this.details;
+    return { code: this.code, message: this.message, ...details };
   }
 }
 

@@ -96,4 +96,17 @@ export const timeLimits = {
   /** Always waited: this long without a change ends the observation. */
   calm: 60,
   observation: 1000,
+
+  // Running a flow
+  /** For a step's window and target, and again for its effect, unless it has a `timeoutMs`. */
+  step: 15_000,
+  optionalStep: 2000,
+  /** Two things that fit may be one that is being replaced. */
+  passingTwin: 1000,
+  /** A read of a window that is older than this is not used to find a target. */
+  freshRead: 2000,
+  failurePicture: 2000,
+  /** What `run_flow` keeps of its call's time, to answer in, and to finish an action in. */
+  flowAnswer: 5000,
+  flowAction: 20_000,
 } as const;

@@ -18,8 +18,8 @@ function flagsOf(some: Command[]): Flags {
     flags[flagOf(name)] = { type: takes ? 'string' : 'boolean', multiple: repeatable };
     if (!takes) flags[`no-${flagOf(name)}`] = { type: 'boolean' };
   }
-  for (const [name, { takes }] of some.flatMap(({ options = {} }) => Object.entries(options))) {
-    flags[name] = { type: takes ? 'string' : 'boolean' };
+  for (const [name, { takes, repeatable = false }] of some.flatMap(({ options = {} }) => Object.entries(options))) {
+    flags[name] = { type: takes ? 'string' : 'boolean', multiple: repeatable };
   }
   return flags;
 }

@@ -5,7 +5,7 @@ export interface Invocation {
   /** What follows the command's name, flags aside. */
   words: string[];
   /** The command's own flags, by name. */
-  options: Record<string, string | boolean | undefined>;
+  options: Record<string, string | boolean | (string | boolean)[] | undefined>;
   settings: Settings;
   /** The settings that were given as flags, in camel case. */
   given: Record<string, unknown>;
@@ -17,7 +17,7 @@ export interface Command {
   /** How many words it takes, at least and at most. */
   words?: [number, number];
   /** Its own flags, beside the settings. `takes` names the value; a switch has none. */
-  options?: Record<string, { takes?: string; about: string }>;
+  options?: Record<string, { takes?: string; repeatable?: boolean; about: string }>;
   defaults?: Partial<Settings>;
   /** `run` gives the exit code, or nothing for 0. */
   load: () => Promise<{ run: (invocation: Invocation) => Promise<number | void> | number | void }>;

@@ -56,6 +56,24 @@ export const commands: Record<string, Command> = {
     defaults: { imageSize: 'full' },
     load: () => import('./call.js'),
   },
+  run: {
+    usage: 'run NAME|FILE',
+    about: 'Run a flow to its end, and print each step.',
+    words: [1, 1],
+    options: {
+      param: { takes: 'KEY=VALUE', repeatable: true, about: 'Give a parameter a value.' },
+      from: { takes: 'N', about: 'Begin at this step.' },
+      report: { takes: 'FILE', about: 'Write the run as an HTML page, with pictures.' },
+    },
+    load: () => import('./run.js'),
+  },
+  report: {
+    usage: 'report FILE',
+    about: 'Write what agents did as an HTML page. With --trace they leave pictures for it.',
+    words: [1, 1],
+    options: { since: { takes: '1h', about: 'How far back. All that the log holds unless told.' } },
+    load: () => import('./report.js'),
+  },
   history: {
     usage: 'history list|search KEYWORD|import FOLDER|export FOLDER|prune',
     about: 'The stored shots. prune keeps what --retain says.',

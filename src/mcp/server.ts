@@ -1,6 +1,7 @@
 import { CLIENT_INFO_META_KEY, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { GlasshandError } from '../base/errors.js';
 import { version } from '../base/version.js';
+import { failure } from '../runtime/pipeline.js';
 import type { Session } from '../runtime/session.js';
 import { Elicitation } from './elicitation.js';
 import { instructions, listed } from './listing.js';
@@ -32,7 +33,7 @@ export function createServer(session: Session, shared?: { cancellations: Cancell
     } catch (thrown) {
       const error = GlasshandError.from(thrown);
       if (error.cause instanceof Error) process.stderr.write(`${error.cause.stack}\n`);
-      return reply({ value: { error: error.toJSON() } }, { json, isError: true });
+      return reply(failure(error), { json, isError: true });
     } finally {
       clearInterval(progress);
       shared?.cancellations.delete(key);

@@ -20,23 +20,23 @@ export class AuditedCall {
     private readonly tool: Tool,
   ) {}
 
-  /** Gives a warning if the log could not be written. */
+  /** `named` says what was aimed at where there is no `target`. Gives a warning if the log could not be written. */
   finish(
     result: AuditEntry['result'],
-    { app, target }: { app?: string } & Pick<Outcome, 'target'> = {},
+    { app, target, named }: { app?: string; named?: string } & Pick<Outcome, 'target'> = {},
   ): string | undefined {
     const { tool, args, desktop } = this;
     if (tool.level === 'read') return undefined;
     const ms = Math.round(performance.now() - this.start);
     try {
       const logged = args && (tool.audited?.(args as never) ?? args);
-      const named = target && ('role' in target ? describeNode(target) : `text ${quote(target.text)}`);
+      const acted = target && ('role' in target ? describeNode(target) : `text ${quote(target.text)}`);
       const entry = {
         tool: tool.name,
         args: logged,
         result,
         app,
-        target: named,
+        target: acted ?? named,
         desktop,
         ms,
         picture: this.storePicture(),

@@ -1,7 +1,8 @@
 import { picture, type Pictured } from '../actions/capture/picture.js';
-import { GlasshandError } from '../base/errors.js';
+import { errorPicture, GlasshandError } from '../base/errors.js';
 import { abortable, within } from '../base/wait.js';
 import type { Caller } from '../safety/caller.js';
+import { findTool } from '../tools/catalog.js';
 import { Request } from './request.js';
 import type { Services } from './services.js';
 
@@ -10,6 +11,11 @@ export interface Result {
   picture?: Pictured[typeof picture];
   /** How to get the rest, should a reply have room for only `shown` items. */
   rest?: (shown: number) => string;
+}
+
+/** An error in the form of a result. */
+export function failure(error: GlasshandError): Result {
+  return { value: { error: error.toJSON() }, picture: error.details[errorPicture] as Result['picture'] };
 }
 
 /** With the time to clean up, this keeps every answer within 55 s. */
@@ -29,6 +35,7 @@ export async function callTool(
     stop.abort(
       new GlasshandError('cancelled', 'The call was cancelled', { hint: 'Look at the screen before you go on.' }),
     );
+  const endsAt = performance.now() + deadlineMs;
   const timer = setTimeout(() => {
     stop.abort(
       new GlasshandError('timeout', 'The call ran out of time', {
@@ -39,7 +46,7 @@ export async function callTool(
   if (cancelled?.aborted) cancel();
   cancelled?.addEventListener('abort', cancel);
   try {
-    const request = new Request(services, caller, name, rawArgs, stop);
+    const request = new Request(services, caller, findTool(caller.settings.tools, name), rawArgs, { stop, endsAt });
     const running = request.run();
     // An action that is stopped lets go of its keys, and then says how far it got.
     const { [picture]: shown, ...value }: Pictured = await abortable(running, stop.signal).catch((thrown: Error) =>

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { ToolServices } from '../actions/call.js';
 import { ElementIds } from '../actions/elements/ids.js';
 import { Indexer } from '../actions/reading/indexer.js';
+import { StepMemory } from '../actions/remembered/steps.js';
+import { RecentTrees } from '../actions/remembered/trees.js';
 import { TypedText } from '../actions/trace/typed-text.js';
 import { Desktops } from '../background/desktops.js';
 import { WindowOrigins } from '../background/window-origins.js';
@@ -33,7 +35,7 @@ export class Services {
   readonly audit;
   readonly typedText = new TypedText();
   private readonly guardian = new Guardian();
-  private readonly shared: Omit<ToolServices, 'lastMarked'>;
+  private readonly shared: Omit<ToolServices, 'lastMarked' | 'steps'>;
   private readonly clients = new RecentMap<string | undefined, ClientState>(mostClients);
 
   constructor(folders: Folders, loadPlatform: (guardian: Guardian) => Promise<Platform>) {
@@ -57,6 +59,8 @@ export class Services {
       ocrWorker: this.ocrWorker,
       shotEncoder: new ShotEncoder(),
       elementIds: new ElementIds(folders.state),
+      recentTrees: new RecentTrees(),
+      typedText: this.typedText,
       owner: { ask: (...request) => this.owner.ask(...request), wait: (...request) => this.owner.wait(...request) },
       backgrounds: {
         start: (size, profile) => this.desktops.start(size, profile),
@@ -69,7 +73,7 @@ export class Services {
 
   stateOf({ client }: Caller): ClientState {
     const state = this.clients.get(client) ?? {
-      forTools: { ...this.shared, lastMarked: new Map() },
+      forTools: { ...this.shared, lastMarked: new Map(), steps: new StepMemory() },
       windowOrigins: new WindowOrigins(),
     };
     this.clients.set(client, state);

@@ -1,8 +1,10 @@
+import type { Call } from '../actions/call.js';
 import type { Caller } from '../safety/caller.js';
 import { Gate } from '../safety/gate.js';
 import { offeredTools } from '../tools/catalog.js';
 import type { Tool } from '../tools/framework/tool.js';
 import { callTool, type Result } from './pipeline.js';
+import { Request } from './request.js';
 import type { Services } from './services.js';
 
 /** One caller's use of the tools. Stdio, HTTP and the library each hold one. */
@@ -44,6 +46,11 @@ export class Session {
     });
     this.running.set(stop, result);
     return result;
+  }
+
+  /** For a flow that a person has started, which takes as long as it takes. Its steps pass the gate as any call does. */
+  withoutDeadline<Value>(stop: AbortController, work: (call: Call) => Promise<Value>): Promise<Value> {
+    return Request.reading(this.services, this.caller, { stop, endsAt: Infinity }, work);
   }
 
   /** Cancels what is running, and ends all that the server started. */

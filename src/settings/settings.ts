@@ -7,7 +7,7 @@ export const modes = ['readonly', 'standard', 'automation'] as const;
 export type Mode = (typeof modes)[number];
 
 // prettier-ignore
-export const toolGroups = ['capture', 'history', 'windows', 'input', 'elements', 'text', 'dialogs', 'background', 'extra'] as const;
+export const toolGroups = ['capture', 'history', 'windows', 'input', 'elements', 'text', 'dialogs', 'background', 'extra', 'flows'] as const;
 export type ToolGroup = (typeof toolGroups)[number];
 
 export interface Settings {

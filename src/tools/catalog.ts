@@ -7,6 +7,7 @@ import * as capture from './capture.js';
 import * as dialogs from './dialogs.js';
 import * as elements from './elements.js';
 import * as extra from './extra.js';
+import * as flows from './flows.js';
 import type { Tool } from './framework/tool.js';
 import * as history from './history.js';
 import * as input from './input.js';
@@ -89,6 +90,7 @@ export const groups = {
     background.backgroundOcr,
   ],
   extra: [extra.runSteps, extra.selectMenuItem, askUser],
+  flows: [flows.listSteps, flows.saveFlow, flows.listFlows, flows.runFlow],
 } satisfies Record<ToolGroup, Tool[]>;
 
 export type AnyTool = (typeof groups)[ToolGroup][number];
@@ -110,9 +112,11 @@ export function offeredTools(wanted: Settings['tools']): Tool[] {
   );
 }
 
-export function findTool(wanted: Settings['tools'], name: string): Tool {
+/** Where one of `equals` is offered, the tool counts as offered too. */
+export function findTool(wanted: Settings['tools'], name: string, equals: string[] = []): Tool {
   const offered = offeredTools(wanted);
-  const tool = offered.find((each) => each.name === name);
+  const pool = offered.some((each) => equals.includes(each.name)) ? offeredTools(['all']) : offered;
+  const tool = pool.find((each) => each.name === name);
   if (tool) return tool;
   const leftOut = offeredTools(['all']).some((each) => each.name === name);
   const meant = nearest(

@@ -28,9 +28,9 @@ export const runSteps = defineTool({
   async run({ steps, desktop }, call) {
     const prepared = steps.map(({ tool, args }, step) => {
       try {
-        if (tool !== 'run_steps') return { tool, run: call.prepare(tool, args) };
-        throw new GlasshandError('invalid_argument', 'run_steps cannot be nested', {
-          hint: 'Put all steps in one list.',
+        if (tool !== 'run_steps' && tool !== 'run_flow') return { tool, run: call.prepare(tool, args) };
+        throw new GlasshandError('invalid_argument', `${tool} cannot be nested`, {
+          hint: tool === 'run_steps' ? 'Put all steps in one list.' : 'Call run_flow by itself.',
         });
       } catch (thrown) {
         throw atStep(thrown, step, tool, { results: [] });

@@ -74,7 +74,9 @@ describe('every tool in every mode', () => {
   ])('%s', async (_, flags, refused) => {
     const agent = await agentWith(flags);
     const { tools } = await agent.client.listTools();
-    expect(tools.map(({ name }) => name).sort()).toEqual([...Object.values(levels).flat(), 'run_steps'].sort());
+    expect(tools.map(({ name }) => name).sort()).toEqual(
+      [...Object.values(levels).flat(), 'run_steps', 'run_flow'].sort(),
+    );
     const pointer = await display.run('xdotool', 'getmouselocation');
 
     for (const [level, names] of Object.entries(levels)) {

@@ -110,7 +110,10 @@ test('the table has every tool that sends input, with each of its arguments', as
   const calls = inputUses(await stageOf(host, host.subject, 'Subject', 'Notes')).flatMap((use) => use.calls);
   const used = new Set(calls.flatMap(([tool, args]) => Object.keys(args).map((name) => `${tool} ${name}`)));
   const offered = (await agent.client.listTools()).tools
-    .filter(({ name, annotations }) => annotations?.destructiveHint && ![...sendNoInput, 'run_steps'].includes(name))
+    .filter(
+      ({ name, annotations }) =>
+        annotations?.destructiveHint && ![...sendNoInput, 'run_steps', 'run_flow'].includes(name),
+    )
     .flatMap(({ name, inputSchema }) => {
       const names = Object.keys(inputSchema.properties ?? {}).filter((each) => !neutralArguments.includes(each));
       return names.length > 0 ? names.map((each) => `${name} ${each}`) : [name];

@@ -51,7 +51,7 @@ test.each([
       ? client.callTool({ name, arguments: args }, undefined, options)
       : client.callTool({ name, arguments: args }, options);
   try {
-    expect((await client.listTools()).tools).toHaveLength(64);
+    expect((await client.listTools()).tools).toHaveLength(68);
     expect(client.getInstructions()).toMatch(/Elements[^]*Text[^]*Marks[^]*Coordinates/);
     const shot = await call('screenshot_fullscreen', {});
     expect(shot.content).toMatchObject([

@@ -116,7 +116,8 @@ async function settle(
   }
 }
 
-async function screenshot(call: DesktopCall): Promise<Pick<Outcome, 'shot' | typeof picture>> {
+/** Stores the screen that the active window is on. */
+export async function screenshot(call: DesktopCall): Promise<Pick<Outcome, 'shot' | typeof picture>> {
   const [screens, active] = await Promise.all([call.eyes.screens.list(), call.eyes.windows.active()]);
   const middle = active && { x: active.rect.x + active.rect.w / 2, y: active.rect.y + active.rect.h / 2 };
   const screen = screens.find(({ rect }) => middle && contains(rect, middle)) ?? screens[0]!;

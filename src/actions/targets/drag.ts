@@ -7,6 +7,7 @@ import { observing, type Observe, type Outcome } from '../observe/outcome.js';
 import { pointTarget } from './point.js';
 import { reach } from './reach.js';
 import { resolveTarget, type TargetQuery } from './resolve.js';
+import type { Target } from './target.js';
 
 export interface DragRequest extends Stroke, TargetQuery {
   toX?: number;
@@ -14,6 +15,9 @@ export interface DragRequest extends Stroke, TargetQuery {
   toId?: string;
   toText?: string;
   toMark?: number;
+  /** From a flow's step: the end that it has found, and the points on the way, counted from the start. */
+  toSaved?: Target;
+  through?: Point[];
   observe: Observe;
 }
 
@@ -42,9 +46,11 @@ export function checkDragEnds({ x, y, id, text, mark, toX, toY, toId, toText, to
 export async function dragAndObserve(call: ControlCall, request: DragRequest): Promise<Outcome> {
   const { toX, toY, toId, toText, toMark, shot, hwnd, title, observe, button, modifiers, durationMs } = request;
   const from = await resolveTarget(call, request);
-  const to = await resolveTarget(call, { x: toX, y: toY, id: toId, text: toText, mark: toMark, shot, hwnd, title });
-  const via: Point[] = [];
-  for (const point of request.via ?? []) via.push((await pointTarget(call, { ...point, shot })).where);
+  const to =
+    request.toSaved ??
+    (await resolveTarget(call, { x: toX, y: toY, id: toId, text: toText, mark: toMark, shot, hwnd, title }));
+  const given: Point[] = [];
+  for (const point of request.via ?? []) given.push((await pointTarget(call, { ...point, shot })).where);
   const drag = async (start: Aim): Promise<Delivery> => {
     const end = await to.aim(call);
     if (from.node && !inView((await refreshed(call, from.node)).node))
@@ -53,6 +59,8 @@ export async function dragAndObserve(call: ControlCall, request: DragRequest): P
         'and the end of the drag cannot be in view together',
         'Enlarge the window, or use cut and paste.',
       );
+    const via = request.through?.map(({ x, y }) => ({ x: start.point.x + x, y: start.point.y + y })) ?? given;
+    for (const onlooker of call.onlookers) await onlooker.dragging?.(call, start.point, to, via);
     return call.hands.drag(start, end, { button, modifiers, durationMs, via });
   };
   return observing(call, observe, from, () => reach(call, from, drag));

@@ -14,6 +14,8 @@ import type { ControlCall, DesktopCall } from '../call.js';
 import { captureArea, captureWindow, type CapturedView } from '../capture/views.js';
 import { readView, type Reading } from '../reading/ocr.js';
 import { Retry } from '../retry.js';
+import type { Described } from './saved/description.js';
+import { describeText } from './saved/painted.js';
 import type { Target } from './target.js';
 
 export interface TextQuery {
@@ -34,7 +36,7 @@ export async function findOcrTarget(call: DesktopCall, window: SeenWindow, query
 }
 
 interface Found {
-  view: CapturedView;
+  reading: Reading<CapturedView>;
   hit: Hit;
 }
 
@@ -59,7 +61,7 @@ export class OcrTarget implements Target {
     if (window.minimized) throw unreachable(window, `${describeWindow(window)} is minimized`);
     const look = async (): Promise<Found> => {
       const reading = await readView(call, await capture());
-      return { view: reading.view, hit: choose(reading) };
+      return { reading, hit: choose(reading) };
     };
     return new OcrTarget(window, look, await look());
   }
@@ -76,11 +78,15 @@ export class OcrTarget implements Target {
     return this.found.hit.label;
   }
 
+  describe(sought?: string): Described {
+    return describeText(this.found.reading, this.found.hit, sought);
+  }
+
   async aim(call: ControlCall): Promise<Aim> {
     if (this.aimed) this.found = await this.look();
     this.aimed = true;
-    const { view, hit } = this.found;
-    return { point: hit.center, label: hit.label, verify: () => checkStillThere(call, this.window, view, hit) };
+    const { reading, hit } = this.found;
+    return { point: hit.center, label: hit.label, verify: () => checkStillThere(call, this.window, reading.view, hit) };
   }
 }
 

@@ -18,10 +18,13 @@ export interface TargetQuery extends WindowQuery, PointQuery {
   role?: Role;
   /** For `text`: look at the pixels alone. */
   ocrOnly?: boolean;
+  /** What a flow's step has found. */
+  saved?: Target;
 }
 
 export async function resolveTarget(call: DesktopCall, query: TargetQuery): Promise<Target> {
   const { id, mark, text, index, role, shot } = query;
+  if (query.saved) return query.saved;
   if (id !== undefined) return new ElementTarget(await controlById(call, id));
   if (mark !== undefined) return markTarget(call, mark, shot);
   if (text === undefined) return pointTarget(call, query);

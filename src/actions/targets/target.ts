@@ -5,6 +5,7 @@ import type { Aim, Delivery } from '../../safety/hands.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { ControlCall } from '../call.js';
 import type { RetryLimit } from '../retry.js';
+import type { Described } from './saved/description.js';
 
 export interface TargetAim extends Aim {
   /** Names a fallback that was taken to find the point. */
@@ -27,6 +28,8 @@ export interface Target {
    * This, and the aim's `verify`, throw a `Retry` for an obstacle that may pass.
    */
   aim(call: ControlCall): Promise<TargetAim>;
+  /** Its lasting description, where that takes no further look at the screen. */
+  describe?(sought?: string): Described;
   /** Picks it with keys where its place on the screen is not known. `undefined` where the pointer will do. */
   pickByKeys?(call: ControlCall): Promise<Delivery | undefined>;
 }

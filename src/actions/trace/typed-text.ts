@@ -29,6 +29,17 @@ export class TypedText {
     return [...this.pieces.keys()].some((piece) => isTelling(piece) && shown.includes(piece));
   }
 
+  /** A sentence of ours, with dots for each of its quotations that holds typed text or is a part of some. */
+  hiddenIn(sentence: string): string {
+    return sentence.replace(/"((?:[^"\\]|\\.)*)"/g, (quotation, inside: string) => {
+      const said = plain(inside.replace(/\\[nrt]/g, ' ').replace(/\\(.)/g, '$1'));
+      const isPart = [...this.pieces.keys()].some(
+        (piece) => piece === said || (isTelling(said) && holds(piece, said, 'words')),
+      );
+      return isPart || this.standsIn(said) ? '"•••"' : quotation;
+    });
+  }
+
   isShownBy({ role, name, value = '', states }: UiNode): boolean {
     // These give only a part of their text, or none.
     if (role === 'terminal' || (states.includes('editable') && value.length >= 1000)) return true;

@@ -1,4 +1,5 @@
 // One declaration of an argument gives its JSON schema, its lenient reader and its types.
+import { isDeepStrictEqual } from 'node:util';
 import type { Call } from '../../actions/call.js';
 import { GlasshandError } from '../../base/errors.js';
 import { nearest, quote, shorten } from '../../base/text.js';
@@ -212,6 +213,15 @@ export function object<F extends Fields>(fields: F): Argument<Accepted<F>, Parse
       names.map((name) => [name, fields[name]!.spec.read(given.get(name), prefix + name)]),
     ) as Parsed<F>;
   });
+}
+
+/** Of arguments that have been read, those that say more than leaving them out would. */
+export function withoutDefaults(fields: Fields, args: Record<string, unknown>): Record<string, unknown> {
+  const isDefault = (name: string, value: unknown): boolean => {
+    const { required, read } = fields[name]!.spec;
+    return value === undefined || (!required && isDeepStrictEqual(value, read(undefined, name)));
+  };
+  return Object.fromEntries(Object.entries(args).filter(([name, value]) => !isDefault(name, value)));
 }
 
 function unknownArgument(prefix: string, key: string, names: string[]): GlasshandError {
