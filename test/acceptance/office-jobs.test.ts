@@ -2,6 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { job } from '../support/job.js';
+import { cellsOf } from '../support/xlsx.js';
 
 job('Calc: import a CSV in GB 18030, add a formula, sort, and save as .xlsx', async ({ call, display, home }) => {
   writeFileSync(home('utf8.csv'), '名称,数量,单价\n苹果,3,2.5\n荔枝,12,8\n梨,7,1.5\n');
@@ -30,14 +31,9 @@ job('Calc: import a CSV in GB 18030, add a formula, sort, and save as .xlsx', as
   await call('click_text', { title: 'Confirm File Format', text: 'Use Excel 2007-365 Format' });
   await call('wait_for_element', { title: 'stock.xlsx' });
 
-  const part = (name: string) => display.run('unzip', '-p', home('stock.xlsx'), `xl/${name}.xml`);
-  const strings = [...(await part('sharedStrings')).matchAll(/<t[ >][^<]*?([^<>]*)<\/t>/g)].map(([, text]) => text);
-  const cells = [...(await part('worksheets/sheet1')).matchAll(/t="(\w)">(?:<f[^>]*>(.*?)<\/f>)?<v>(.*?)<\/v>/g)];
-  expect(
-    cells
-      .map(([, type, formula, value]) => (type === 's' ? strings[value] : formula ? `${formula}=${value}` : value))
-      .join(' '),
-  ).toBe('名称 数量 单价 合计 荔枝 12 8 B2*C2=96 梨 7 1.5 B3*C3=10.5 苹果 3 2.5 B4*C4=7.5');
+  expect(await cellsOf(display, home('stock.xlsx'))).toBe(
+    '名称 数量 单价 合计 荔枝 12 8 B2*C2=96 梨 7 1.5 B3*C3=10.5 苹果 3 2.5 B4*C4=7.5',
+  );
 });
 
 job('Writer: a heading, a table and a replacement, exported as a PDF', async ({ call, display, home }) => {

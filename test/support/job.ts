@@ -9,6 +9,12 @@ const officeSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registr
 <item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
 </oor:items>`;
 
+export function calmOffice(home: string) {
+  const settings = join(home, '.config/libreoffice/4/user/registrymodifications.xcu');
+  mkdirSync(dirname(settings), { recursive: true });
+  writeFileSync(settings, officeSettings);
+}
+
 /** A test with a desktop, a home folder and an agent of its own. `home` gives a path in that folder. */
 export function job(name: string, body) {
   test(name, { timeout: 300_000 }, async () => {
@@ -19,9 +25,7 @@ export function job(name: string, body) {
       await display.stop();
     });
     const home = (path: string) => join(display.folder, path);
-    const settings = home('.config/libreoffice/4/user/registrymodifications.xcu');
-    mkdirSync(dirname(settings), { recursive: true });
-    writeFileSync(settings, officeSettings);
+    calmOffice(display.folder);
     await body({ call: agent.call, display, home });
   });
 }
