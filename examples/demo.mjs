@@ -1,4 +1,4 @@
-// `npm run demo`: a real MCP client drives Mousepad on a private desktop. Your own desktop is not touched.
+// `npm run demo`: a real MCP client drives Mousepad on a private desktop, and replays the job. Your own is not touched.
 // On Windows it asks first and drives Notepad on your desktop, since Notepad leaves a private one.
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -50,7 +50,20 @@ async function writeInMousepad(file, text) {
   await step('type_text', { hwnd, text });
   await step('select_menu_item', { hwnd, path: ['File', 'Save As'] });
   await step('handle_file_dialog', { path: file });
+  await step('wait_for_element', { title: file });
   return hwnd;
+}
+
+/** The job so far becomes a flow, and runs again with other values. */
+async function replayInMousepad(hwnd, values) {
+  const asParams = (given) => Object.entries(given).map(([name, value]) => ({ name, value }));
+  await step('window_control', { hwnd, action: 'close' });
+  const { path } = await step('save_flow', { name: 'hello', params: asParams(values) });
+  const again = { text: 'No model typed this. 再见', file: join(folder, 'again.txt') };
+  let run = await step('run_flow', { name: 'hello', params: asParams(again) });
+  while (!run.completed) run = await step('run_flow', { name: 'hello', from: run.nextStep });
+  if (readFileSync(again.file, 'utf8') !== again.text) throw new Error(`${again.file} does not hold what was typed`);
+  console.log(`\nThis flow has done the job again, with another text and another file:\n${path}`);
 }
 
 /** Notepad may bring back your own tabs, so each step names the window by the title that only this file gives it. */
@@ -100,7 +113,7 @@ try {
       { type: 'text', x: word.x + word.w / 2 - 20, y: word.y + 86, text: 'Found by OCR 文字识别' },
     ],
   });
-  if (onWindows) await closeInNotepad(file);
+  await (onWindows ? closeInNotepad(file) : replayInMousepad(hwnd, { text, file }));
   console.log(`\nThe file holds exactly what was typed. The annotated screenshot:\n${path}`);
 } finally {
   await client.close();

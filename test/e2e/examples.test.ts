@@ -31,8 +31,10 @@ async function run(command: string, ...args: string[]) {
   return (await promisify(execFile)(command, args, { cwd: root, env })).stdout;
 }
 
-test('the demo ends with the path of an annotated screenshot', async () => {
-  const path = (await run(process.execPath, 'examples/demo.mjs')).trim().split('\n').at(-1)!;
+test('the demo replays its job, and ends with the path of an annotated screenshot', async () => {
+  const [flow, , , path] = (await run(process.execPath, 'examples/demo.mjs')).trim().split('\n').slice(-4);
+  expect(readFileSync(flow, 'utf8')).toContain('path: ${file}');
+  expect(readFileSync(join(flow, '../../again.txt'), 'utf8')).toBe('No model typed this. 再见');
   expect((await pixelsOf(path)).data.includes(Buffer.from('0a84ff0a84ff0a84ff', 'hex'))).toBe(true);
 });
 
