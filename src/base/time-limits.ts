@@ -105,7 +105,8 @@ export const timeLimits = {
   passingTwin: 1000,
   /** A read of a window that is older than this is not used to find a target. */
   freshRead: 2000,
-  failurePicture: 2000,
+  /** For a report it may take OCR, to find typed text. */
+  failurePicture: 20_000,
   /** What `run_flow` keeps of its call's time, to answer in, and to finish an action in. */
   flowAnswer: 5000,
   flowAction: 20_000,

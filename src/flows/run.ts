@@ -191,7 +191,7 @@ export class FlowRun {
   /** The failure is told with or without its picture. Whoever has stopped the call is waiting for its end. */
   private async lookAtScreen<T>(look: (call: DesktopCall) => Promise<T>): Promise<T | undefined> {
     if (this.call.signal.aborted) return undefined;
-    const limitMs = Math.min(timeLimits.failurePicture, this.call.endsAt - performance.now());
+    const limitMs = Math.min(timeLimits.failurePicture, (this.call.endsAt - performance.now()) / 2);
     return within(
       limitMs,
       this.call.look(this.context.bound, look).catch(() => undefined),
