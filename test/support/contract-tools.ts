@@ -15,7 +15,7 @@ export const levels = {
     background_press_key background_scroll select_menu_item`.split(/\s+/),
 };
 
-export const toolNames = [...Object.values(levels).flat(), 'run_steps'];
+export const toolNames = [...Object.values(levels).flat(), 'run_steps', 'run_flow'];
 
 /** The least arguments that a tool's schema takes. */
 export function sampleArguments(schema, name = '') {
