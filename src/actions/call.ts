@@ -104,6 +104,8 @@ export interface Onlooker {
   entered?(call: DesktopCall): Promise<void> | void;
   /** Just before the action. `observed` is false where the caller has asked for speed. */
   acting?(call: DesktopCall, subject: Subject, observed: boolean): Promise<void>;
+  /** What `acting` has left running, and has to end before the pointer moves. */
+  readonly looking?: Promise<void>;
   /** Just before a drag from `start`. */
   dragging?(call: DesktopCall, start: Point, to: Subject, via: Point[]): Promise<void>;
   /** Just before each press. `text` is the place of a text that was found in pixels. */

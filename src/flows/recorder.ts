@@ -29,6 +29,7 @@ const recorded = new Map([
 ]);
 
 export class StepRecorder implements Onlooker {
+  looking: Promise<void> | undefined;
   private readonly step: RememberedStep;
   private call: DesktopCall | undefined;
 
@@ -79,8 +80,8 @@ export class StepRecorder implements Onlooker {
     });
   }
 
-  acting(call: DesktopCall, subject: Subject, observed: boolean): Promise<void> {
-    return this.carefully(async () => {
+  async acting(call: DesktopCall, subject: Subject, observed: boolean): Promise<void> {
+    this.looking = this.carefully(async () => {
       const { step } = this;
       const sought = step.action === 'click' ? (this.args.text as string | undefined) : undefined;
       const options = { observed, sought, exact: step.action === 'drag' };
@@ -90,6 +91,8 @@ export class StepRecorder implements Onlooker {
       this.setWindow(window && (await receiver(call, step.action, window, all)), known);
       if (!step.window && subject.where && !('hwnd' in subject.where)) this.keepPoint(subject.where, 'x', 'y');
     });
+    // For a quick press on a bare point, it runs beside the gate's own checks.
+    if (observed || !subject.where || 'hwnd' in subject.where) await this.looking;
   }
 
   dragging(call: DesktopCall, start: Point, to: Subject, via: Point[]): Promise<void> {
@@ -109,6 +112,7 @@ export class StepRecorder implements Onlooker {
   /** Once the call has succeeded. */
   async finish({ services, cwd }: Pick<Call, 'services' | 'cwd'>, value: Value): Promise<void> {
     const { step, call } = this;
+    await this.looking;
     if (call && value.changes) services.recentTrees.noteChanges(call.desktopName, value.changes);
     if (value.answer === 'declined') return;
     if (call)

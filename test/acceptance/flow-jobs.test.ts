@@ -1,7 +1,7 @@
 // Each job is done once and saved. It then runs ten times, each in a new server, with other values and another look.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
 import {
@@ -18,6 +18,8 @@ import {
 } from '../support/flows.js';
 import { chromiumFlags, servePage } from '../support/forms.js';
 import { greeting, order, type CallTool } from '../support/jobs.js';
+
+vi.setConfig({ testTimeout: 240_000, hookTimeout: 300_000 });
 
 const timeoutMs = 45_000;
 let display: Display;

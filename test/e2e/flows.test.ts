@@ -1,8 +1,10 @@
 // Saving steps and running them again, judged by what the program logs.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { automation, connect, runCli, type Agent } from '../support/client.js';
+import { automation, bin, connect, runCli, type Agent } from '../support/client.js';
 import { endGroup, startDisplay, type Display } from '../support/display.js';
 import { asParams, flowFixtures, idOf, linesOf, saved, store } from '../support/flows.js';
 import { pixelsOf } from '../support/pictures.js';
@@ -126,6 +128,16 @@ test('a mark, a text and bare points are kept as what was there, and follow thei
   await expect.poll(log).toEqual(['Ship Bernard', 'Ship Amelia', 'down 20,10', 'up 150,60']);
 });
 
+test('a quick click on a bare point is kept as what was there too', { timeout: 180_000 }, async () => {
+  await openOrders('gtk', 'Amelia', 'Bernard');
+  const { rect } = (await agent.call('list_ui_elements', { name: 'Ship' })).elements[1];
+  const flow = await flowOf(() => agent.call('click', { x: rect.x + (rect.w >> 1), y: rect.y + 16, observe: 'none' }));
+  expect(flow).toMatch(/Ship, row: Bernard/);
+  const log = await openOrders('gtk', 'Bernard', 'Amelia');
+  await run();
+  await expect.poll(log).toEqual(['Ship Bernard']);
+});
+
 test('a dialog that does not open stops the run, which goes on after a step is done by hand', async () => {
   await openOrders('gtk', 'Amelia');
   const flow = await flowOf(
@@ -173,6 +185,24 @@ steps:
     expect([exit, JSON.parse(stdout).error.code]).toEqual([1, code]);
   }
   expect(log()).toEqual([]);
+});
+
+test('an ask_user step holds the run until the user has done it, and ends it if they decline', async () => {
+  const log = await openOrders('gtk', 'Amelia');
+  const steps = '[{ do: ask_user, message: Log in }, { do: click, window: orders, target: { name: Ship } }]';
+  store(agent.home, 'job', `version: 1\nwindows: { orders: { title: Orders } }\nsteps: ${steps}`);
+  const answers = [{ action: 'decline' }, { action: 'accept', content: { answer: 'done' } }];
+  const client = new Client({ name: 'test', version: '0' }, { capabilities: { elicitation: {} } });
+  client.setRequestHandler('elicitation/create', () => answers.shift());
+  const env = { ...display.env, GLASSHAND_HOME: agent.home, GLASSHAND_INDEX: 'false' };
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [bin, ...automation, '--json'], env }),
+  );
+  onTestFinished(() => client.close());
+  const runIt = async () => (await client.callTool({ name: 'run_flow', arguments: { name: 'job' } })).structuredContent;
+  expect(await runIt()).toMatchObject({ error: { code: 'cancelled', step: 1 } });
+  expect(await runIt()).toEqual({ completed: true, steps: 2 });
+  await expect.poll(log).toEqual(['Ship Amelia']);
 });
 
 test('a flow of version 1 runs on a background desktop', async () => {

@@ -9,7 +9,11 @@ export function reach<T>(call: ControlCall, target: Target, act: (aim: TargetAim
   return retrying(call, target.limit, async () => {
     const aim = await target.aim(call);
     for (const onlooker of call.onlookers) await onlooker.aimed?.(call, aim, target.match?.rect);
-    return act(aim);
+    const verify: TargetAim['verify'] = async (there) => {
+      for (const { looking } of call.onlookers) await looking;
+      await aim.verify?.(there);
+    };
+    return act({ ...aim, verify });
   });
 }
 

@@ -47,7 +47,7 @@ export interface Sighting {
   /** Of the pixels that it holds. */
   readonly bytes?: number;
   /** Reads what could not be read before the action without delaying it. */
-  afterwards?(): Promise<void>;
+  afterwards?: () => Promise<void>;
   described(): Promise<Described>;
 }
 

@@ -18,7 +18,7 @@ import type { Match } from '../../../ocr/lines.js';
 import { bestHits, type Hit } from '../../../ocr/match.js';
 import { sideBySide } from '../../elements/reading-order.js';
 import type { Reading } from '../../reading/ocr.js';
-import { hasTwins, prefixes, wordsFirst, type Described, type Description } from './description.js';
+import { hasTwins, prefixes, wordsFirst, type Described, type Description, type SightOptions } from './description.js';
 
 /** Where the text or the words stand, whatever is around them. */
 export function textsAlike(reading: Reading, { text, words = '' }: Description): Hit[] {
@@ -60,7 +60,7 @@ export function describeText(reading: Reading, hit: Hit, sought = hit.text): Des
 export async function describePaintedAt(
   reading: Reading,
   point: Point,
-  { exact = false },
+  { exact }: SightOptions,
 ): Promise<Described | undefined> {
   const line = legible(reading).find(({ rect }) => contains(grow(rect, rect.h / 3), point));
   const hit = line && hitOf(reading, line);

@@ -1,6 +1,6 @@
 // Takes note of what is at a target, just before it is acted on.
 import { timeLimits } from '../../../base/time-limits.js';
-import { within } from '../../../base/wait.js';
+import { sleep, within } from '../../../base/wait.js';
 import type { Role, UiNode } from '../../../desktop/elements.js';
 import { centerOf, grow, intersection, type Point, type Rect } from '../../../desktop/geometry.js';
 import type { View } from '../../../desktop/screens.js';
@@ -78,6 +78,8 @@ export async function sightPoint(
   sighting.afterwards = async () => {
     // The sighting outlives the call, and must not keep its pixels and windows alive.
     sighting.afterwards = undefined;
+    // No event says that the program has dealt with the action, and a question would hold that up.
+    await sleep(timeLimits.calm);
     const node = await nodeAt(call, window, point);
     if (!node || isMereHolder(node)) return;
     const isSame = async (): Promise<boolean> => isSameAround(before, await captureArea(call, before.rect), node);
@@ -118,7 +120,7 @@ class PaintedSighting implements Sighting {
 
 /** Waits a moment first, so that the action goes out before the work begins. */
 async function pack({ pixels }: View): Promise<Buffer> {
-  await new Promise((resolve) => setTimeout(resolve, timeLimits.calm));
+  await sleep(timeLimits.calm);
   return encodePng(pixels);
 }
 
