@@ -2,12 +2,21 @@ import type { Call } from '../actions/call.js';
 import { retrying, retryOn } from '../actions/retry.js';
 import { GlasshandError, hasCode, type ErrorCode } from '../base/errors.js';
 import { timeLimits } from '../base/time-limits.js';
+import { within } from '../base/wait.js';
 
 /** The call's time has run out before the step's, while it was only waiting. The next call can go on. */
 export class OutOfTime extends GlasshandError {
   constructor() {
     super('timeout', 'The call ran out of time', { hint: 'Go on with nextStep.' });
   }
+}
+
+/** For work that only reads. One look at a slow program can outlast the call, and the next call can look again. */
+export function whileTimeLasts<T>({ endsAt }: Call, reading: Promise<T>): Promise<T> {
+  if (endsAt === Infinity) return reading;
+  return within(endsAt - timeLimits.flowAnswer / 2 - performance.now(), reading, () => {
+    throw new OutOfTime();
+  });
 }
 
 /** How long one step may still wait. */

@@ -13,7 +13,7 @@ import { intersection } from '../desktop/geometry.js';
 import { familyOf, isListed, type Window } from '../desktop/windows.js';
 import { describeWindow, type SeenWindow } from '../safety/seen-window.js';
 import { actions, limits, type Step } from './flow.js';
-import { OutOfTime, Patience } from './patience.js';
+import { OutOfTime, Patience, whileTimeLasts } from './patience.js';
 import type { FlowWindows } from './windows.js';
 
 export interface RunContext {
@@ -77,7 +77,8 @@ export class StepRun {
     try {
       if (step.do === 'ask_user') await this.ask();
       else if (step.args.state === 'gone' && step.window) await this.awaitGone();
-      else if (action.waits) await this.patience.until(() => this.callTool(), ['timeout']);
+      else if (action.waits)
+        await this.patience.until(() => whileTimeLasts(this.context.call, this.callTool()), ['timeout']);
       else if (action.finds) await this.patience.until(() => this.callTool(), ['not_found'], 400);
       else await this.callTool();
       return true;
@@ -105,7 +106,7 @@ export class StepRun {
     };
     this.patience = this.newPatience(timeLimits.flowAnswer);
     await this.patience
-      .until(() => this.context.call.look(this.context.bound, look), notYet)
+      .until(() => this.look(look), notYet)
       .catch((thrown: unknown) => {
         if (!hasCode(thrown, 'not_found')) throw thrown;
         throw new GlasshandError(
@@ -204,7 +205,7 @@ export class StepRun {
       if (isThere)
         throw new GlasshandError('timeout', `The ${inWords(step.target)} has not gone`, { hint: 'See the picture.' });
     };
-    await this.patience.until(() => this.context.call.look(this.context.bound, look), ['timeout', ...notYet]);
+    await this.patience.until(() => this.look(look), ['timeout', ...notYet]);
   }
 
   private async ask(): Promise<void> {
@@ -221,6 +222,11 @@ export class StepRun {
         throw new GlasshandError('cancelled', 'The user has declined', { hint: 'Ask them why.' });
     };
     await this.patience.until(waitForAnswer, ['timeout']);
+  }
+
+  private look(work: (call: DesktopCall) => Promise<void>): Promise<void> {
+    const { call, bound } = this.context;
+    return whileTimeLasts(call, call.look(bound, work));
   }
 
   private newPatience(reserveMs: number): Patience {
