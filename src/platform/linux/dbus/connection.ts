@@ -1,7 +1,7 @@
 // `dbus-native` is not used: its current releases need a newer Node than 20, and this client is only what we call.
 import type { Socket } from 'node:net';
 import { GlasshandError, hasCode, messageOf } from '../../../base/errors.js';
-import { MessageParser, messageTypes, writeMessage, type Message } from './message.js';
+import { MessageParser, messageTypes, writeMessage, type Content, type Message } from './message.js';
 import { Variant } from './signature.js';
 import { openSocket } from './socket.js';
 import { Writer } from './writer.js';
@@ -17,8 +17,15 @@ export interface Call extends Target {
   member: string;
   signature?: string;
   body?: readonly unknown[];
+  /** What the body's `h` values are indexes into. Only for an idle connection that has a `SendDescriptors`. */
+  descriptors?: number[];
   timeoutMs?: number;
 }
+
+/** `sendmsg`, which Node lacks. */
+type SendDescriptors = (socket: number, bytes: Buffer, descriptors: number[]) => void;
+
+type Method = (body: unknown[]) => Promise<unknown[]>;
 
 /** A signal has to equal it in every field given. `sender` is a unique name, such as `:1.7`. */
 export type Match = Partial<Pick<Message, 'sender' | 'path' | 'interface' | 'member'>>;
@@ -56,12 +63,13 @@ export class Connection {
   private readonly writer = new Writer();
   private readonly pending = new Map<number, Pending>();
   private readonly listeners = new Set<{ match: Match; listen(signal: Message): void }>();
+  private readonly methods = new Map<string, { sender: string; signature: string; run: Method }>();
   private serial = 0;
   private sweeper: NodeJS.Timeout | undefined;
   private lostBecause = 'it was closed';
 
-  static async toBus(address: string, timeoutMs = defaultTimeoutMs): Promise<Connection> {
-    const bus = await Connection.toPeer(address, timeoutMs);
+  static async toBus(address: string, timeoutMs = defaultTimeoutMs, sendmsg?: SendDescriptors): Promise<Connection> {
+    const bus = await Connection.toPeer(address, timeoutMs, sendmsg);
     try {
       [bus.name] = await bus.call<[string]>({ ...busDaemon, member: 'Hello', timeoutMs });
       return bus;
@@ -71,15 +79,18 @@ export class Connection {
     }
   }
 
-  static async toPeer(address: string, timeoutMs = defaultTimeoutMs): Promise<Connection> {
+  static async toPeer(address: string, timeoutMs = defaultTimeoutMs, sendmsg?: SendDescriptors): Promise<Connection> {
     try {
-      return new Connection(await openSocket(address, AbortSignal.timeout(timeoutMs)));
+      return new Connection(await openSocket(address, AbortSignal.timeout(timeoutMs), Boolean(sendmsg)), sendmsg);
     } catch (error) {
       throw unreachable(error);
     }
   }
 
-  private constructor(private readonly socket: Socket) {
+  private constructor(
+    private readonly socket: Socket,
+    private readonly sendmsg?: SendDescriptors,
+  ) {
     const parser = new MessageParser();
     // A call's deadline keeps the process alive while an answer is due. An idle connection must not.
     socket.unref();
@@ -114,8 +125,8 @@ export class Connection {
     });
   }
 
-  async get<Value>(target: Target, property: string): Promise<Value> {
-    const call = { member: 'Get', signature: 'ss', body: [target.interface, property] };
+  async get<Value>(target: Target, property: string, timeoutMs?: number): Promise<Value> {
+    const call = { member: 'Get', timeoutMs, signature: 'ss', body: [target.interface, property] };
     return (await this.call<[Value]>({ ...target, ...call, interface: propertiesInterface }))[0];
   }
 
@@ -142,14 +153,24 @@ export class Connection {
     return stop;
   }
 
+  /** Answers the calls of that member from that sender alone. `signature` is the reply's. */
+  serve({ sender, member }: { sender: string; member: string }, signature: string, run: Method): void {
+    this.methods.set(member, { sender, signature, run });
+  }
+
   close(): void {
     this.socket.destroy();
   }
 
-  private send(type: number, content: Parameters<typeof writeMessage>[3]): number {
+  private send(type: number, content: Content & Pick<Call, 'descriptors'>): number {
+    const { descriptors } = content;
     if (this.writer.length === 0) process.nextTick(() => this.socket.write(this.writer.take()));
     this.serial = (this.serial % 0xffffffff) + 1;
-    writeMessage(this.writer, type, this.serial, content);
+    writeMessage(this.writer, type, this.serial, descriptors ? { ...content, unixFds: descriptors.length } : content);
+    if (descriptors) {
+      const { _handle } = this.socket as Socket & { _handle: { fd: number } };
+      this.sendmsg!(_handle.fd, this.writer.take(), descriptors);
+    }
     return this.serial;
   }
 
@@ -157,15 +178,24 @@ export class Connection {
     if (message.type === messageTypes.signal) {
       for (const listener of this.listeners) if (matches(listener.match, message)) listener.listen(message);
     } else if (message.type === messageTypes.call) {
-      // We offer nothing, and say so, or the caller would wait.
-      const errorName = 'org.freedesktop.DBus.Error.UnknownMethod';
-      this.send(messageTypes.error, { errorName, replySerial: message.serial, destination: message.sender });
+      void this.answer(message);
     } else {
       const pending = this.pending.get(message.replySerial!);
       this.pending.delete(message.replySerial!);
       if (message.type === messageTypes.reply) pending?.resolve(message.body);
       else pending?.reject(refused(pending.call, message));
     }
+  }
+
+  private async answer({ member, sender, serial, body }: Message): Promise<void> {
+    const to = { replySerial: serial, destination: sender };
+    const method = this.methods.get(member!);
+    // Without an error, the caller would wait.
+    if (!method || method.sender !== sender)
+      return void this.send(messageTypes.error, { ...to, errorName: 'org.freedesktop.DBus.Error.UnknownMethod' });
+    const reply = await method.run(body).catch(() => undefined);
+    if (reply) this.send(messageTypes.reply, { ...to, signature: method.signature, body: reply });
+    else this.send(messageTypes.error, { ...to, errorName: 'org.freedesktop.DBus.Error.Failed' });
   }
 
   private sweep(): void {

@@ -16,6 +16,8 @@ export interface Content {
   destination?: string;
   sender?: string;
   signature?: string;
+  /** How many descriptors go with it. */
+  unixFds?: number;
   body?: readonly unknown[];
 }
 
@@ -35,6 +37,7 @@ const fields = [
   ['destination', 's'],
   ['sender', 's'],
   ['signature', 'g'],
+  ['unixFds', 'u'],
 ] as const;
 
 const fixedHeaderSize = 16;

@@ -4,7 +4,7 @@ import { connect, Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 
 /** Connects to the first local socket of a D-Bus address that takes the call, and authenticates as this user. */
-export async function openSocket(address: string, signal: AbortSignal): Promise<Socket> {
+export async function openSocket(address: string, signal: AbortSignal, descriptors = false): Promise<Socket> {
   let failure: unknown = new Error('it names no local socket');
   for (const entry of address.split(';')) {
     const [, kind, name] = /^unix:(?:.*,)?(path|abstract)=([^,]+)/.exec(entry) ?? [];
@@ -12,7 +12,7 @@ export async function openSocket(address: string, signal: AbortSignal): Promise<
     let socket: Socket | undefined;
     try {
       socket = kind === 'path' ? connect({ path: unescape(name) }) : await connectAbstract(unescape(name));
-      await authenticate(socket, signal);
+      await authenticate(socket, signal, descriptors);
       return socket;
     } catch (error) {
       socket?.destroy();
@@ -22,13 +22,18 @@ export async function openSocket(address: string, signal: AbortSignal): Promise<
   throw failure;
 }
 
-async function authenticate(socket: Socket, signal: AbortSignal): Promise<void> {
+async function authenticate(socket: Socket, signal: AbortSignal, descriptors: boolean): Promise<void> {
   const hangUp = (): void => void socket.destroy(new Error('it hung up'));
   socket.once('end', hangUp);
-  socket.write(`\0AUTH EXTERNAL ${Buffer.from(String(process.geteuid?.())).toString('hex')}\r\n`);
-  let answer = '';
-  while (!answer.endsWith('\r\n')) answer += String((await once(socket, 'data', { signal }))[0]);
-  if (!answer.startsWith('OK ')) throw new Error('it does not let this user in');
+  async function ask(command: string): Promise<string> {
+    socket.write(`${command}\r\n`);
+    let answer = '';
+    while (!answer.endsWith('\r\n')) answer += String((await once(socket, 'data', { signal }))[0]);
+    return answer;
+  }
+  const user = Buffer.from(String(process.geteuid?.())).toString('hex');
+  if (!(await ask(`\0AUTH EXTERNAL ${user}`)).startsWith('OK ')) throw new Error('it does not let this user in');
+  if (descriptors) await ask('NEGOTIATE_UNIX_FD');
   socket.off('end', hangUp).write('BEGIN\r\n');
 }
 
