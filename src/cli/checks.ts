@@ -63,13 +63,17 @@ export const checks: Record<string, (session: Session) => Promise<Result | Findi
     const trees = await Promise.all(
       open.map((window) => elements.read([window], { offscreen: false }).catch(() => undefined)),
     );
-    const silent = new Set(open.filter((_, index) => !trees[index] || trees[index].note).map(({ app }) => app));
-    if (silent.size === 0)
+    const silent = open.flatMap(({ app }, index) => {
+      const why = trees[index] ? trees[index].note : 'This program does not answer. Wait for it, or restart it.';
+      return why ? [{ app, why }] : [];
+    });
+    if (silent.length === 0)
       return ok(`It is switched on, and ${open.length} of ${open.length} open windows expose their elements`);
-    return limited(
-      `These expose no elements, and are read by OCR: ${[...silent].join(', ')}`,
-      'Restart them, now that accessibility is on.',
-    );
+    return [...new Set(silent.map(({ why }) => why))].map((cause) => {
+      const apps = new Set(silent.filter(({ why }) => why === cause).map(({ app }) => app));
+      const detail = `These expose no elements, and are read by OCR: ${[...apps].join(', ')}`;
+      return { check: 'accessibility', ...limited(detail, cause) };
+    });
   },
 
   async ocr() {

@@ -9,8 +9,8 @@ export interface Host {
   screens: Pick<Screens, 'list'>;
   /** Programs know only where things are within their own window, as on Wayland. */
   relative: boolean;
-  /** With `relative`: how many of the desktop's pixels one of a program's is, in that area. */
-  scaleAt?(area: Rect): Promise<number>;
+  /** With `relative`: how many of the desktop's pixels one of its program's may be. The likeliest comes first. */
+  scalesOf?(window: TopLevel): Promise<number[]>;
   /** Where `windows` lists a pop-up only once it was looked for: the one whose content is about there. */
   findPopup?(owner: TopLevel, content: Rect): Promise<TopLevel | undefined>;
   /** The bus that the display itself names, as X11's root window does in AT_SPI_BUS. */

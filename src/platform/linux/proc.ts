@@ -70,6 +70,11 @@ export function executableName(pid: number): string {
   return basename(file ?? argumentsOf(pid)[0] ?? procFile(pid, 'comm').trim());
 }
 
+/** Which Flatpak sandbox it is in. A sandbox's D-Bus proxy has the same. */
+export function flatpakInstanceOf(pid: number): string | undefined {
+  return /^instance-id=(.+)$/m.exec(procFile(pid, 'root/.flatpak-info'))?.[1];
+}
+
 /** The name that it gave itself, cut to 15 bytes. */
 export function commandName(pid: number): string {
   return procFile(pid, 'comm').trim();

@@ -5,8 +5,9 @@ import type { Desktop, Finding } from '../../desktop/desktop.js';
 import { atspiElements } from '../atspi/index.js';
 import { PausingInput } from '../linux/input-methods/pausing-input.js';
 import { LinuxPrograms } from '../linux/programs.js';
-import type { Display } from './backend.js';
+import type { Backend, Display } from './backend.js';
 import { Outputs } from './outputs.js';
+import type { Placed } from './windows.js';
 import { socketOf, Wire } from './wire/connection.js';
 
 /** XWayland is never used: it would show only some of the windows, and reach only those. */
@@ -19,10 +20,7 @@ export async function openWaylandDesktop(
   const frameTraits: Display['frameTraits'] = (pid, title) => elements.frameTraits(pid, title);
   const inputMethodPids = (): Promise<number[]> => input.inputMethodPids();
   const display = { env, socket, wire, guardian, outputs: new Outputs(wire), frameTraits, inputMethodPids };
-  const opening = wire.offered('zwlr_screencopy_manager_v1')
-    ? (await import('./wlroots/backend.js')).openWlroots(display)
-    : (await import('./portal/backend.js')).openPortals(display);
-  const backend = await opening.catch((thrown: unknown) => {
+  const backend = await openBackend(display).catch((thrown: unknown) => {
     wire.close();
     throw thrown;
   });
@@ -35,7 +33,7 @@ export async function openWaylandDesktop(
     screens,
     relative: true,
     findPopup: backend.findPopup,
-    scaleAt: (area) => display.outputs.scaleAt(area),
+    scalesOf: (window) => display.outputs.scalesOf(window as Placed),
   });
   return {
     key,
@@ -52,6 +50,17 @@ export async function openWaylandDesktop(
       wire.close();
     },
   };
+}
+
+/** COSMIC has only the standard capture protocol. That gives no pointer, so a portal that does is the better route. */
+async function openBackend(display: Display): Promise<Backend> {
+  const { wire } = display;
+  if (!wire.offered('zwlr_screencopy_manager_v1')) {
+    const { openPortals, offersRemoteDesktop } = await import('./portal/backend.js');
+    if (!wire.offered('ext_image_copy_capture_manager_v1') || (await offersRemoteDesktop(display)))
+      return openPortals(display);
+  }
+  return (await import('./wlroots/backend.js')).openWlroots(display);
 }
 
 /** Asks the user for nothing. Throws `unavailable` where the desktop cannot be opened. */

@@ -48,11 +48,19 @@ export class Outputs {
     return (await this.list()).map(({ index, name, rect, dpr, primary }) => ({ index, name, rect, dpr, primary }));
   }
 
-  /** Without fractional scaling, GNOME lays the desktop out in physical pixels, though programs count in logical ones. */
-  async scaleAt(area: Rect): Promise<number> {
-    if ([...this.known.values()].every(({ scale }) => scale === 1) && this.known.size > 0) return 1;
-    const output = (await this.list()).find(({ rect }) => contains(rect, centerOf(area)));
-    return output?.dpr === 1 ? output.scale : 1;
+  /** How many of the desktop's pixels one pixel of a window's program may be. */
+  async scalesOf({ rect: area, xwayland }: { rect: Rect; xwayland: boolean }): Promise<number[]> {
+    if ([...this.known.values()].every(({ scale }) => scale === 1) && this.known.size > 0) return [1];
+    const outputs = await this.list();
+    const output = outputs.find(({ rect }) => contains(rect, centerOf(area)));
+    // Without fractional scaling, GNOME lays the desktop out in physical pixels, though programs count in logical ones.
+    const native = output?.dpr === 1 ? output.scale : 1;
+    if (!xwayland) return [native];
+    // KDE enlarges XWayland's coordinates by the highest scale, and GNOME from 50 by the next whole number. Each X11
+    // program then scales itself by that, by a whole number, or not at all.
+    const highest = Math.max(...outputs.map(({ dpr }) => dpr));
+    const factors = [1, highest, Math.ceil(highest)];
+    return [...new Set([native, ...factors.flatMap((own) => factors.map((shrunk) => own / shrunk))])];
   }
 
   private follow(global: Global): Announced {

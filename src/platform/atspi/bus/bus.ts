@@ -52,8 +52,8 @@ export class Bus {
   /** It asks no program, so a frozen one cannot delay it. */
   async programsOf(pid: number): Promise<Program<Toolkit>[]> {
     const all = await this.list();
-    const pids = await Promise.all(all.map((program) => program.pid()));
-    return all.filter((_, index) => pids[index] === pid);
+    const matches = await Promise.all(all.map((program) => program.runsAs(pid)));
+    return all.filter((_, index) => matches[index]);
   }
 
   /** Programs send only the kinds of event that someone has asked the registry for. */

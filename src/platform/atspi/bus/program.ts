@@ -1,6 +1,7 @@
 import { GlasshandError, hasCode, ignoring } from '../../../base/errors.js';
 import { Lazy } from '../../../base/lazy.js';
-import { busDaemon, Connection, type Call } from '../../linux/dbus/connection.js';
+import { busDaemon, Connection, dbusErrorOf, type Call } from '../../linux/dbus/connection.js';
+import { flatpakInstanceOf } from '../../linux/proc.js';
 
 /** How AT-SPI names an object: its program's bus name, and its path. */
 export type Address = [name: string, path: string];
@@ -20,6 +21,7 @@ export interface Transport {
   peerAddress?(ask: (call: Call) => Promise<[string] | undefined>): Promise<string | undefined>;
 }
 
+const accessDenied = 'org.freedesktop.DBus.Error.AccessDenied';
 const timeoutMs = 3700;
 /** Enough to keep a program busy, and few enough that the last is answered well within its deadline. */
 const maxInFlight = 256;
@@ -28,6 +30,8 @@ const maxInFlight = 256;
 export class Program<Adapter extends Transport> {
   /** Chosen by the time that any call has returned. */
   toolkit: Adapter;
+  /** The bus has refused a call to its root, as AppArmor does between a snap and a caller that is confined too. */
+  denied = false;
   /** The true parents of the few objects that name a wrong one, by path. */
   readonly trueParents = new Map<string, Address>();
   /** The frame of each window, by hwnd, where the two were paired beyond doubt. */
@@ -36,6 +40,7 @@ export class Program<Adapter extends Transport> {
   readonly ancestries = new Map<string, Address[]>();
   private readonly link = new Lazy(() => this.connect());
   private readonly owner = new Lazy(() => this.askPid());
+  private sandbox: string | undefined;
   private inFlight = 0;
   private waiting: { start(): void; fail(error: unknown): void }[] = [];
   private started = 0;
@@ -52,8 +57,17 @@ export class Program<Adapter extends Transport> {
     return this.inFlight > 0;
   }
 
+  /** Of its connection to the bus. For a Flatpak that is the sandbox's D-Bus proxy. */
   pid(): Promise<number | undefined> {
     return this.owner.get();
+  }
+
+  /** The bus cannot tell the processes of a Flatpak apart, so each of them counts. */
+  async runsAs(pid: number): Promise<boolean> {
+    const owner = await this.owner.get();
+    if (owner === pid || owner === undefined) return owner === pid;
+    this.sandbox ??= flatpakInstanceOf(owner) ?? '';
+    return this.sandbox !== '' && this.sandbox === flatpakInstanceOf(pid);
   }
 
   /** `undefined` where the object is gone or does not offer that. */
@@ -83,6 +97,7 @@ export class Program<Adapter extends Transport> {
     try {
       return await link.call<Reply>(call);
     } catch (error) {
+      if (call.path === rootPath && dbusErrorOf(error) === accessDenied) this.denied = true;
       // A direct connection ends with its program.
       if (hasCode(error, 'unsupported') || (hasCode(error, 'unavailable') && this.bus.alive)) return undefined;
       const failure = hasCode(error, 'timeout') ? unresponsive() : error;

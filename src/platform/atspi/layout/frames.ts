@@ -2,7 +2,7 @@ import type { TopLevel } from '../../../desktop/windows.js';
 import { Program, rootPath } from '../bus/program.js';
 import type { FrameTraits, Host } from '../host.js';
 import type { Accessible, Frame, Reading, Toolkit } from '../model.js';
-import { bestScale, fitInside, misfit, place, type Placement } from './placement.js';
+import { bestScale, fitInside, least, misfit, place, type Placement } from './placement.js';
 import { findPopupFrames } from './popups.js';
 
 /** In pixels of misfit. Title bars and shadows stay well below it. */
@@ -32,7 +32,8 @@ export async function windowsOf(
 ): Promise<ProgramWindows | undefined> {
   const [programs, all] = await Promise.all([reading.bus.programsOf(pid), host.windows.list()]);
   if (programs.length === 0) return undefined;
-  const windows = all.filter((window) => window.pid === pid);
+  const owned = await Promise.all(all.map((window) => programs[0]!.runsAs(window.pid)));
+  const windows = all.filter((_, index) => owned[index]);
   const known = knownFrames(reading, programs, windows);
   const sought = new Set(windows.filter((window) => wanted(window, known.get(window))));
   const fits = await confirmFrames(known, sought, host);
@@ -144,5 +145,7 @@ async function placementOf(frame: Accessible, window: TopLevel, host: Host): Pro
   const extents = await frame.extents();
   if (!host.relative) return frame.toolkit.placement?.(extents, window) ?? bestScale(extents, window);
   const content = (await frame.toolkit.withoutShadow?.(frame, false)) ?? extents;
-  return fitInside(window.rect, content, (await host.scaleAt?.(window.rect)) ?? 1);
+  const scales = (await host.scalesOf?.(window)) ?? [1];
+  const scale = least(scales, (option) => Math.abs(content.w * option - window.rect.w))!;
+  return fitInside(window.rect, content, scale);
 }

@@ -73,7 +73,7 @@ export class FocusFinder {
   private async search(window: TopLevel): Promise<Focus | undefined> {
     const reading = new BusReading(this.bus);
     const guess = this.announced && reading.object(this.announced);
-    if (guess && (await guess.program.pid()) === window.pid && (await isFocusedControl(guess))) {
+    if (guess && (await guess.program.runsAs(window.pid)) && (await isFocusedControl(guess))) {
       const placed = await locate(guess, this.host);
       if (placed?.node?.hwnd === window.hwnd) return this.remember(placed);
     }

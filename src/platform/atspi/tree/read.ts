@@ -1,4 +1,5 @@
 import type { Omission, ReadOptions, Ref, UiNode, UiTree } from '../../../desktop/elements.js';
+import { isEmpty } from '../../../desktop/geometry.js';
 import type { TopLevel } from '../../../desktop/windows.js';
 import type { Host } from '../host.js';
 import { windowsOf } from '../layout/frames.js';
@@ -11,6 +12,9 @@ const instead = 'screenshot_with_marks and click_ocr_text work without.';
 const notes = {
   absent: `This program is not on the accessibility bus. If it ran before accessibility was switched on, or before the bus was restarted, start it again with launch_app. Some toolkits, such as Tk, expose nothing; ${instead}`,
   empty: `This window exposes no controls: it may draw them itself. ${instead}`,
+  denied: `This program's sandbox refuses glasshand's accessibility calls. A snap answers only a caller that AppArmor does not confine: start glasshand's client from outside any snap, with a Node that is no snap. Meanwhile, ${instead}`,
+  unplaced:
+    'This compositor does not tell where its windows are, so their elements cannot be located. find_ocr_text and click work without.',
   loading: 'The page is empty, or has not exposed its content yet. Try again in a moment.',
 };
 
@@ -39,6 +43,8 @@ function hasOpenMenu({ nodes }: UiTree, family: TopLevel[]): boolean {
 }
 
 async function readOnce(reading: Reading, host: Host, family: TopLevel[], options: WalkOptions): Promise<UiTree> {
+  if (host.relative && family.length > 0 && family.every(({ rect }) => isEmpty(rect)))
+    return { nodes: [], note: notes.unplaced };
   const pids = [...new Set(family.map(({ pid }) => pid))];
   // A pop-up can be both a frame and a part of its owner's tree. The owner's account says more, so it comes first.
   const hwnds = family.map(({ hwnd }) => hwnd).reverse();
@@ -53,6 +59,10 @@ async function readOnce(reading: Reading, host: Host, family: TopLevel[], option
   const processes = found.filter((windows) => windows !== undefined);
   if (processes.length === 0) return { nodes: [], note: notes.absent };
   const all = processes.flatMap((windows) => windows.frames.map((frame) => ({ windows, frame })));
+  if (all.length === 0) {
+    const programs = await Promise.all(pids.map((pid) => reading.bus.programsOf(pid)));
+    if (programs.flat().some(({ denied }) => denied)) return { nodes: [], note: notes.denied };
+  }
   const rank = ({ frame }: (typeof all)[number]): number =>
     hwnds.includes(frame.window.hwnd) ? hwnds.indexOf(frame.window.hwnd) : hwnds.length;
   const frames = all.sort((a, b) => rank(a) - rank(b));
