@@ -33,6 +33,17 @@ export const protocols = {
     requests: { copy: 'o', destroy: '' },
     events: { buffer: 'uuuu', flags: 'u', ready: 'uuu', failed: '' },
   },
+  ext_output_image_capture_source_manager_v1: { requests: { create_source: 'oo' }, events: {} },
+  ext_image_capture_source_v1: { requests: { destroy: '' }, events: {} },
+  ext_image_copy_capture_manager_v1: { requests: { create_session: 'oou' }, events: {} },
+  ext_image_copy_capture_session_v1: {
+    requests: { create_frame: 'o', destroy: '' },
+    events: { buffer_size: 'uu', shm_format: 'u', dmabuf_device: 'a', dmabuf_format: 'ua', done: '', stopped: '' },
+  },
+  ext_image_copy_capture_frame_v1: {
+    requests: { destroy: '', attach_buffer: 'o', damage_buffer: 'iiii', capture: '' },
+    events: { transform: 'u', damage: 'iiii', presentation_time: 'uuu', ready: '', failed: 'u' },
+  },
   zwlr_virtual_pointer_manager_v1: { requests: { create_virtual_pointer: 'oo' }, events: {} },
   zwlr_virtual_pointer_v1: {
     requests: {

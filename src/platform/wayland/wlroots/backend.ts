@@ -1,22 +1,23 @@
 import { GlasshandError } from '../../../base/errors.js';
 import type { Finding } from '../../../desktop/desktop.js';
-import { boundsOf, intersection, isEmpty, type Point, type Rect } from '../../../desktop/geometry.js';
-import type { Pixels, View } from '../../../desktop/screens.js';
-import { familyOf } from '../../../desktop/windows.js';
+import { isEmpty, type Point, type Rect } from '../../../desktop/geometry.js';
+import type { Pixels } from '../../../desktop/screens.js';
 import type { Backend, Display } from '../backend.js';
 import { cameToRest } from '../catch-up.js';
 import { DialogCheck } from '../dialogs.js';
 import { compose } from '../frames.js';
 import { IdleWatch } from '../idle.js';
+import { captureInView } from '../in-view.js';
 import { dataControlOf } from '../clipboard/data-control.js';
 import { listPins } from '../pins/pin-list.js';
 import { clipboardAndPins } from '../clipboard/ports.js';
-import { WaylandWindows, type Placed } from '../windows.js';
+import { WaylandWindows } from '../windows.js';
 import type { Wire } from '../wire/connection.js';
 import type { Compositor } from './compositor.js';
 import { findCursor, withPointer } from './cursor.js';
 import { Hyprland } from './hyprland.js';
 import { WlrootsInput } from './input.js';
+import { Niri } from './niri.js';
 import { Popups } from './popups.js';
 import { screencopy } from './screencopy.js';
 import { Sway } from './sway.js';
@@ -27,18 +28,12 @@ export async function openWlroots(display: Display): Promise<Backend> {
   const compositor: Compositor =
     (await Sway.find(socket, wire.pid, env, guardian)) ??
     Hyprland.find(socket, wire.pid) ??
+    Niri.find(wire, socket) ??
     new ForeignToplevels(wire, socket);
   const idle = new IdleWatch(wire);
 
   const capture = async (rect: Rect): Promise<Pixels> =>
     compose(rect, await outputs.list(), (output, part) => screencopy(wire, output, part));
-
-  async function captureWindow(window: Placed, all: Placed[]): Promise<View> {
-    checkInView(window, all);
-    const rect = intersection(window.rect, boundsOf((await outputs.list()).map((output) => output.rect)));
-    if (rect) return { rect, pixels: await capture(rect) };
-    throw outOfView('is on no screen');
-  }
 
   async function cursor(): Promise<Point> {
     if (compositor.cursor) return compositor.cursor();
@@ -65,7 +60,8 @@ export async function openWlroots(display: Display): Promise<Backend> {
     elsewhere: async () => (await compositor.elsewhere?.()) ?? [],
     hidesPopups: true,
     settled: async () => compositor.settled?.(),
-    capture: captureWindow,
+    capture: (window, all) =>
+      isEmpty(window.rect) ? Promise.reject(noGeometry()) : captureInView(window, all, screens),
     activate: (window) => compositor.activate(window),
     change: (window, change) => compositor.change(window, change),
   });
@@ -95,34 +91,20 @@ export async function openWlroots(display: Display): Promise<Backend> {
   };
 }
 
-function outOfView(why: string): GlasshandError {
-  return new GlasshandError(
-    'unsupported',
-    `That window ${why}, and this compositor shares only what is on the screen`,
-    {
-      hint: 'Call activate_window first.',
-    },
-  );
-}
-
-function checkInView(window: Placed, all: Placed[]): void {
-  if (isEmpty(window.rect)) throw noGeometry();
-  if (!window.shown) throw outOfView(window.minimized ? 'is minimized' : 'is hidden behind another');
-  const family = familyOf(window, all);
-  const above = all.slice(0, all.indexOf(window)).filter((other) => !family.includes(other));
-  if (above.some(({ shown, frame, rect }) => shown && intersection(frame ?? rect, window.rect)))
-    throw outOfView('is covered');
-}
-
 function findings(wire: Wire, compositor: Compositor): Finding[] {
   const needs: [check: string, offered: unknown, loss: string][] = [
     ['pointer', wire.offered('zwlr_virtual_pointer_manager_v1'), 'no virtual pointer, so nothing can be clicked'],
     ['keyboard', wire.offered('zwp_virtual_keyboard_manager_v1'), 'no virtual keyboard, so nothing can be typed'],
     ['clipboard', dataControlOf(wire), 'no data-control protocol, so there is no clipboard and no pin'],
     [
+      'window list',
+      !(compositor instanceof ForeignToplevels) || wire.offered('zwlr_foreign_toplevel_manager_v1'),
+      'no window list that glasshand can read, so there are no window or element tools, and no password guard',
+    ],
+    [
       'window places',
       !(compositor instanceof ForeignToplevels),
-      'no IPC that glasshand knows, so elements and single windows cannot be located',
+      'no way to tell where windows are, so elements and single windows cannot be located',
     ],
   ];
   const detail = 'Covered and minimized windows cannot be captured: the compositor shares only what is on the screen';
@@ -134,7 +116,7 @@ function findings(wire: Wire, compositor: Compositor): Finding[] {
             check,
             status: 'limited',
             detail: `This compositor has ${loss}`,
-            fix: 'Use a background desktop, or sway or Hyprland.',
+            fix: 'Use a background desktop, or GNOME, KDE, sway or Hyprland.',
           },
     ),
     { check: 'window capture', status: 'limited', detail, fix: 'Activate a window before you capture it.' },

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { GlasshandError } from '../../../base/errors.js';
+import { Lazy } from '../../../base/lazy.js';
 import { within } from '../../../base/wait.js';
 import type { Point } from '../../../desktop/geometry.js';
 import type { Chord } from '../../../desktop/keys.js';
@@ -12,6 +13,7 @@ import { keysymOf } from '../../linux/keysyms.js';
 import { dial, unreachable } from '../channel.js';
 import type { Described, Placed } from '../windows.js';
 import { withOwners, type Compositor } from './compositor.js';
+import { hyprlang, lua, type Commands } from './hyprland-commands.js';
 import { lockerRuns } from './lockers.js';
 
 interface Client {
@@ -38,12 +40,14 @@ const modifierNames = { Control: 'CTRL', Alt: 'ALT', Shift: 'SHIFT', Meta: 'SUPE
 
 export class Hyprland implements Compositor {
   readonly name = 'Hyprland';
-  readonly limits = [
-    'The stop key is a Hyprland binding, which stays until the configuration is reloaded. With a Lua configuration it cannot be made: bind a key of your own to `glasshand disarm`.',
-  ];
+  readonly limits = ['The stop key is a Hyprland binding, which stays until the configuration is reloaded.'];
   /** In the order in which they were first seen. */
   private readonly addresses = new Map<number, string>();
   private readonly eventSockets: Socket[] = [];
+  /** A release from before Lua answers `unknown request`. */
+  private readonly commands = new Lazy<Commands>(async () =>
+    /"configProvider":\s*"lua"/.test(await this.request('j/status')) ? lua : hyprlang,
+  );
 
   constructor(
     private readonly folder: string,
@@ -108,28 +112,23 @@ export class Hyprland implements Compositor {
   }
 
   async activate(window: Placed): Promise<void> {
-    const target = this.selector(window);
+    const [target, commands] = [this.selector(window), await this.commands.get()];
     if (window.minimized) {
       const monitor = (await this.query<Monitor[]>('monitors')).find(({ focused }) => focused);
-      await this.run(`dispatch movetoworkspacesilent ${monitor?.activeWorkspace.id},${target}`);
+      await this.run(commands.sendTo(target, String(monitor?.activeWorkspace.id)));
     }
-    await this.run(`dispatch focuswindow ${target}`);
-    await this.run(`dispatch alterzorder top,${target}`);
+    await this.run(...commands.raise(target));
   }
 
   async change(window: Placed, change: WindowChange): Promise<void> {
-    const target = this.selector(window);
-    if (change.action === 'close') return this.run(`dispatch closewindow ${target}`);
-    if (change.action === 'minimize') return this.run(`dispatch movetoworkspacesilent ${shelf},${target}`);
+    const [target, commands] = [this.selector(window), await this.commands.get()];
+    if (change.action === 'close') return this.run(commands.close(target));
+    if (change.action === 'minimize') return this.run(commands.sendTo(target, shelf));
     const toggle = (change.action === 'maximize') !== window.maximized;
     // Only the focused window can be maximized.
     if (toggle || window.minimized) await this.activate(window);
-    if (toggle) await this.run('dispatch fullscreen 1');
-    if (change.action !== 'place') return;
-    const { x, y, w, h } = change.rect;
-    await this.run(`dispatch setfloating ${target}`);
-    await this.run(`dispatch resizewindowpixel exact ${w} ${h},${target}`);
-    await this.run(`dispatch movewindowpixel exact ${x} ${y},${target}`);
+    if (toggle) await this.run(commands.toggleMaximized);
+    if (change.action === 'place') await this.run(...commands.place(target, change.rect));
   }
 
   cursor(): Promise<Point> {
@@ -142,13 +141,12 @@ export class Hyprland implements Compositor {
   }
 
   async onChord({ modifiers, key }: Chord, listener: () => void): Promise<void> {
-    const held = modifiers.map((name) => modifierNames[name]).join('_');
+    const held = modifiers.map((name) => modifierNames[name]);
     const keysym = `0x${keysymOf(key).toString(16)}`;
-    const event = `glasshand-stop-${held}-${keysym}`;
+    const event = `glasshand-stop-${held.join('_')}-${keysym}`;
     const bind = async (): Promise<void> => {
-      // The flags: the program still gets the key, it works while locked, and no program can inhibit it.
-      if (!(await this.request('j/binds')).includes(event))
-        await this.run(`keyword bindnlp ${held},${keysym},event,${event}`);
+      if ((await this.request('j/binds')).includes(event)) return;
+      await this.run((await this.commands.get()).bind({ modifiers: held, keysym, event }));
     };
     await bind();
     const events = await dial('Hyprland', join(this.folder, '.socket2.sock'));
@@ -183,11 +181,13 @@ export class Hyprland implements Compositor {
     return JSON.parse(await this.request(`j/${what}`)) as Answer;
   }
 
-  private async run(command: string): Promise<void> {
-    const answer = await this.request(`/${command}`);
-    if (answer.trim() === 'ok') return;
-    throw new GlasshandError('unsupported', `Hyprland refused: ${answer.trim()}`, {
-      hint: 'Use Hyprland’s own key bindings with press_key, or click the window.',
-    });
+  private async run(...commands: string[]): Promise<void> {
+    for (const command of commands) {
+      const answer = (await this.request(`/${command}`)).trim();
+      if (answer === 'ok') continue;
+      throw new GlasshandError('unsupported', `Hyprland refused: ${answer}`, {
+        hint: 'Use Hyprland’s own key bindings with press_key, or click the window.',
+      });
+    }
   }
 }

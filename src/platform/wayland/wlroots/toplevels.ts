@@ -24,7 +24,7 @@ export function noGeometry(): GlasshandError {
 
 /** Any other wlroots compositor, through the protocol of task bars. That has no places and no pids. */
 export class ForeignToplevels implements Compositor {
-  readonly name = 'a wlroots compositor';
+  readonly name: string = 'a wlroots compositor';
   readonly limits = [
     'The stop key does not work on this compositor. Bind a key of your own to `glasshand disarm`.',
     'This compositor does not tell where windows are, or whose, so the app lists do not apply to clicks and captures, and the client’s own windows are not protected.',
