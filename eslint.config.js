@@ -20,6 +20,13 @@ export default defineConfig(
   },
   { files: ['gnome-extension/extension-43.js'], languageOptions: { sourceType: 'script' } },
   {
+    files: ['kwin-script/*.js'],
+    languageOptions: {
+      sourceType: 'script',
+      globals: { workspace: 'readonly', KWin: 'readonly', QTimer: 'readonly', callDBus: 'readonly' },
+    },
+  },
+  {
     files: ['src/**/*.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -96,7 +96,12 @@ test(
       expect.arrayContaining(['LICENSE', 'THIRD-PARTY-NOTICES.md', 'dist/bundled-licences.txt']),
     );
     expect(
-      contents.filter((file) => !/^(dist|gnome-extension|LICENSE|README|SKILL|THIRD-PARTY|package\.json)/.test(file)),
+      contents.filter(
+        (file) =>
+          !/^(dist|glasshand\.desktop|gnome-extension|kwin-script|LICENSE|README|SKILL|THIRD-PARTY|package\.json)/.test(
+            file,
+          ),
+      ),
     ).toEqual([]);
 
     cpSync(join(root, 'test/fixtures/typed-library.ts'), join(folder, 'check.ts'));

@@ -6,17 +6,16 @@ import { screenAt, type Screens } from '../../../desktop/screens.js';
 import { decode, encodePng } from '../../../image/codec.js';
 import { contentOf, isContent, isSecret } from '../../linux/clipboard/formats.js';
 import { pinRect } from '../../linux/clipboard/pins.js';
-import type { DialogCheck } from '../dialogs.js';
 import type { Consent } from '../portal/consent.js';
 import type { ShellPorts } from '../portal/shell.js';
-import { namesOf, WaylandWindows } from '../windows.js';
+import { namesOf, WaylandWindows, type Described } from '../windows.js';
 import type { Extension } from './extension.js';
 
 export function extensionPorts(
   extension: Extension,
   consent: Consent,
   screens: Screens,
-  dialogs: DialogCheck,
+  correct: (windows: Described[]) => Promise<Described[]>,
 ): ShellPorts {
   /** The extension does these only while the screen is shared. */
   const call: Extension['call'] = async (method, ...args) => {
@@ -26,7 +25,7 @@ export function extensionPorts(
   };
 
   const windows = new WaylandWindows({
-    windows: async () => dialogs.correct(await extension.call('windows')),
+    windows: async () => correct(await extension.call('windows')),
     elsewhere: () => extension.call('elsewhere'),
     activate: ({ hwnd }) => call('activate', hwnd),
     change: ({ hwnd }, change) => call('change', hwnd, change),

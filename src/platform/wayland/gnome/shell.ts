@@ -6,10 +6,13 @@ import { childrenOf } from '../../linux/proc.js';
 import type { Display } from '../backend.js';
 import { DialogCheck } from '../dialogs.js';
 import { monotonicMs } from '../idle.js';
-import { answerMs, screenSaverActive } from '../portal/session.js';
+import { answerMs, backEndCaughtUp, screenSaverActive } from '../portal/session.js';
 import { limitsWithoutShell, type Shell } from '../portal/shell.js';
+import type { Described } from '../windows.js';
+import { diagnoseExtension } from './diagnose.js';
 import { Extension, installStep } from './extension.js';
 import { extensionPorts } from './ports.js';
+import { withTruePids } from './service-clients.js';
 
 const idleMonitor = {
   destination: 'org.gnome.Mutter.IdleMonitor',
@@ -17,31 +20,26 @@ const idleMonitor = {
   interface: 'org.gnome.Mutter.IdleMonitor',
 };
 
-/** The portal answers once it has passed our input to its back end, which passes it to the compositor in order. */
-const backEndRoundTrip = {
-  destination: 'org.freedesktop.impl.portal.desktop.gnome',
-  path: '/org/freedesktop/portal/desktop',
-  interface: 'org.freedesktop.DBus.Properties',
-  member: 'GetAll',
-  signature: 's',
-  body: ['org.freedesktop.impl.portal.RemoteDesktop'],
-};
-
 const stopKeyLimit =
   'The stop key is a GNOME shortcut. It is not heard on the lock screen, and may not be while a dialog or menu of the shell’s own is open.';
 
 /** `undefined` on another desktop. */
-export async function gnomeShell({ socket, frameTraits }: Display, bus: Connection): Promise<Shell | undefined> {
+export async function gnomeShell({ socket, wire, frameTraits }: Display, bus: Connection): Promise<Shell | undefined> {
   const hasOwner = { ...busDaemon, member: 'NameHasOwner', signature: 's', body: [idleMonitor.destination] };
   if (!(await bus.call<[boolean]>(hasOwner))[0]) return undefined;
   const extension = new Extension(socket);
   await extension.present();
+  const dialogs = new DialogCheck(frameTraits);
+  const correct = async (windows: Described[]): Promise<Described[]> =>
+    dialogs.correct(await withTruePids(windows, bus, wire.pid));
   let stopKeyRefusal: string | undefined;
 
   return {
     name: 'GNOME',
     portalPackage: 'xdg-desktop-portal-gnome',
+    rememberChoice: '“Remember This Selection”',
     lendsClipboard: false,
+    dividesMotionByScale: true,
     get limits() {
       if (extension.connected) return [stopKeyRefusal ?? stopKeyLimit];
       return limitsWithoutShell('Without glasshand’s GNOME Shell extension');
@@ -61,7 +59,7 @@ export async function gnomeShell({ socket, frameTraits }: Display, bus: Connecti
         if (extension.connected) stopKeyRefusal = `The stop key does not work: ${GlasshandError.from(thrown).message}.`;
         throw thrown;
       }),
-    ports: (consent, screens) => extensionPorts(extension, consent, screens, new DialogCheck(frameTraits)),
+    ports: (consent, screens) => extensionPorts(extension, consent, screens, correct),
     cursor: () => extension.call('pointer').then(([x, y]) => ({ x, y })),
     // gnome-shell answers for the screen saver itself.
     screenLocked: () => screenSaverActive(bus, 'org.gnome.ScreenSaver', 'org.gnome.Shell'),
@@ -74,16 +72,8 @@ export async function gnomeShell({ socket, frameTraits }: Display, bus: Connecti
     },
     watchDevices: () => extension.call('watchDevices'),
     usedDevices: async () => (extension.connected ? extension.call('devices') : []),
-    async inputForwarded() {
-      await bus.call({ ...backEndRoundTrip, timeoutMs: answerMs }).catch(ignoring('unsupported'));
-    },
-    async diagnose() {
-      const check = 'GNOME Shell extension';
-      if (await extension.present()) return { check, status: 'ok', detail: 'It is running' };
-      const detail =
-        'Without it there are no windows, elements, clipboard, pins or stop key, and only the layout’s characters can be typed';
-      return { check, status: 'limited', detail, fix: installStep() };
-    },
+    inputForwarded: () => backEndCaughtUp(bus, 'gnome'),
+    diagnose: async () => [await diagnoseExtension(extension, bus)],
     close: () => extension.close(),
   };
 }

@@ -4,27 +4,43 @@ import { userFolders } from '../../../base/folders.js';
 import { Connection } from '../../linux/dbus/connection.js';
 import type { Backend, Display } from '../backend.js';
 import { gnomeShell } from '../gnome/shell.js';
-import { dataControlOf } from '../clipboard/data-control.js';
+import { kdeShell } from '../kde/shell.js';
 import { clipboardAndPins } from '../clipboard/ports.js';
 import { Consent } from './consent.js';
 import { diagnosePortals } from './diagnose.js';
 import { PortalInput } from './input.js';
 import { PortalPresence } from './presence.js';
 import { PortalScreens } from './screens.js';
+import { portalVersion } from './session.js';
 import { unknownShell } from './unknown-shell.js';
+
+function runtimeOf({ env, socket }: Display): string {
+  return env.XDG_RUNTIME_DIR ?? dirname(socket);
+}
+
+function busAddressOf(display: Display): string {
+  return display.env.DBUS_SESSION_BUS_ADDRESS ?? `unix:path=${runtimeOf(display)}/bus`;
+}
+
+export async function offersRemoteDesktop(display: Display): Promise<boolean> {
+  const bus = await Connection.toBus(busAddressOf(display)).catch(ignoring('unavailable'));
+  return Boolean(bus && (await portalVersion(bus).finally(() => bus.close())));
+}
 
 /** GNOME, KDE, and any other desktop that has the RemoteDesktop portal. */
 export async function openPortals(display: Display): Promise<Backend> {
   const { env, socket, wire } = display;
-  const runtime = env.XDG_RUNTIME_DIR ?? dirname(socket);
-  const bus = await Connection.toBus(env.DBUS_SESSION_BUS_ADDRESS ?? `unix:path=${runtime}/bus`);
-  const shell = (await gnomeShell(display, bus)) ?? unknownShell(display, bus);
+  const address = busAddressOf(display);
+  const bus = await Connection.toBus(address);
+  const shell =
+    (await gnomeShell(display, bus)) ?? (await kdeShell(display, bus, address)) ?? unknownShell(display, bus);
   const tokenFile = join(userFolders(env).state, 'portal-token');
-  const consent = new Consent(bus, { tokenFile, locked: () => shell.screenLocked() });
-  const pipewire = join(runtime, 'pipewire-0');
+  const sources = shell.cannotStream ? 'none' : shell.hidesStreamPositions ? 'all' : 'each';
+  const consent = new Consent(bus, { tokenFile, sources, locked: () => shell.screenLocked() });
+  const pipewire = join(runtimeOf(display), 'pipewire-0');
   const screens = new PortalScreens(display, consent, shell, pipewire);
-  const ports = shell.ports(consent, screens);
-  const focused = ports.windows.active.bind(ports.windows);
+  const { windows, clipboard, pins } = shell.ports(consent, screens);
+  const focused = windows.active.bind(windows);
   const presence = new PortalPresence(shell);
   return {
     name: shell.name,
@@ -34,8 +50,8 @@ export async function openPortals(display: Display): Promise<Backend> {
     screens,
     input: new PortalInput({ ...display, consent, shell, presence, focused }),
     presence,
-    ...ports,
-    ...(dataControlOf(wire) && clipboardAndPins(wire, socket, focused)),
+    windows,
+    ...(clipboard && pins ? { clipboard, pins } : clipboardAndPins(wire, socket, focused)),
     async locked() {
       const [locked, prompt] = await Promise.all([
         shell.screenLocked(),
@@ -43,11 +59,11 @@ export async function openPortals(display: Display): Promise<Backend> {
       ]);
       return locked || prompt === true;
     },
-    diagnose: () => diagnosePortals({ bus, shell, pipewire }),
+    diagnose: () => diagnosePortals({ bus, shell, pipewire, tokenFile, env }),
     async close() {
+      await shell.close?.();
       bus.close();
       screens.close();
-      await shell.close?.();
     },
   };
 }

@@ -5,10 +5,12 @@ import { privateFolder } from '../../../base/folders.js';
 import { Lazy } from '../../../base/lazy.js';
 import { within } from '../../../base/wait.js';
 import { busDaemon, type Connection } from '../../linux/dbus/connection.js';
-import { PortalSession, remoteDesktop } from './session.js';
+import { registerAppId } from './app-id.js';
+import { PortalSession, remoteDesktop, type Sources } from './session.js';
 
 export interface ConsentOptions {
   tokenFile: string;
+  sources?: Sources;
   locked(): Promise<boolean>;
   /** How long one call waits for the user's answer. */
   patienceMs?: number;
@@ -67,8 +69,9 @@ export class Consent {
       throw new GlasshandError('unavailable', 'The screen is locked', { hint: 'Ask the user to unlock it.' });
     }
     await this.watchPortal();
+    await registerAppId(this.bus);
     const session = (this.latest = new PortalSession(this.bus));
-    await session.start(this.takeToken()).catch((thrown: unknown) => {
+    await session.start(this.takeToken(), this.options.sources).catch((thrown: unknown) => {
       this.no = { error: GlasshandError.from(thrown) };
       throw thrown;
     });

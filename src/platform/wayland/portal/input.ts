@@ -1,7 +1,7 @@
 import { GlasshandError, ignoring } from '../../../base/errors.js';
 import { quote } from '../../../base/text.js';
 import { poll, sleep } from '../../../base/wait.js';
-import { contains, type Point } from '../../../desktop/geometry.js';
+import type { Point } from '../../../desktop/geometry.js';
 import type { Button, Direction, Input, Pace } from '../../../desktop/input.js';
 import { chordText, isModifier, type Key } from '../../../desktop/keys.js';
 import { PressSpacing } from '../../linux/press-spacing.js';
@@ -13,6 +13,7 @@ import type { Consent } from './consent.js';
 import { KeyOrder } from './key-order.js';
 import { keyboardFromOutside, SeatWatch } from './keyboard.js';
 import { capsLock, type KeyboardState, type Stroke } from './layout.js';
+import { PointerMotion } from './pointer.js';
 import type { PortalPresence } from './presence.js';
 import type { PortalSession } from './session.js';
 import type { Shell } from './shell.js';
@@ -31,6 +32,7 @@ interface Parts extends Display {
 /** The guardian has nothing to do here: the session ends with this process, and the compositor releases what it held. */
 export class PortalInput implements Input {
   private session: PortalSession | undefined;
+  private motion: PointerMotion | undefined;
   private readonly seat: SeatWatch;
   private readonly order: KeyOrder;
   private readonly pressSpacing = new PressSpacing(() => this.parts.presence.arrived());
@@ -50,6 +52,7 @@ export class PortalInput implements Input {
     if (!session.controls)
       throw consent.insufficient('The user shared the screen, but did not allow remote interaction');
     this.session = session;
+    this.motion = new PointerMotion(this.parts, session);
     await presence.begin();
     // They have just answered, and what the caller saw before that may be out of date.
     if (asking && (await presence.clock()).lastInput > asking.now) {
@@ -78,30 +81,25 @@ export class PortalInput implements Input {
   }
 
   async move(point: Point): Promise<void> {
-    const stream = this.session!.streams.find(({ rect }) => contains(rect, point));
-    if (!stream)
-      throw this.parts.consent.insufficient(
-        `The screen at ${point.x},${point.y} is not among those that the user shared`,
-      );
-    await this.send('PointerMotionAbsolute', 'udd', stream.node, point.x - stream.rect.x, point.y - stream.rect.y);
+    await this.motion!.move(point);
+    if (this.buttons.size === 0) await this.motion!.confirm();
   }
 
   async button(button: Button, down: boolean): Promise<void> {
     const code = buttonCodes[button];
-    if (down) await this.pressSpacing.beforePress();
-    if (down) this.buttons.add(code);
+    if (down) {
+      await this.pressSpacing.beforePress();
+      await this.motion!.confirm();
+      this.buttons.add(code);
+    }
     await this.send('PointerButton', 'iu', code, Number(down));
     if (!down) this.buttons.delete(code);
   }
 
   scroll(direction: Direction): Promise<void> {
     const horizontal = direction === 'left' || direction === 'right';
-    return this.send(
-      'PointerAxisDiscrete',
-      'ui',
-      Number(horizontal),
-      direction === 'up' || direction === 'left' ? -1 : 1,
-    );
+    const steps = (this.parts.shell.stepsPerNotch ?? 1) * (direction === 'up' || direction === 'left' ? -1 : 1);
+    return this.send('PointerAxisDiscrete', 'ui', Number(horizontal), steps);
   }
 
   async key(key: Key, down: boolean): Promise<void> {

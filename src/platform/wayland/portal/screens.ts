@@ -1,5 +1,6 @@
+import { GlasshandError } from '../../../base/errors.js';
 import { sleep } from '../../../base/wait.js';
-import { intersection, sameRect, type Point, type Rect } from '../../../desktop/geometry.js';
+import { intersection, type Point, type Rect } from '../../../desktop/geometry.js';
 import type { Pixels, Screen, Screens, Watch } from '../../../desktop/screens.js';
 import type { Display } from '../backend.js';
 import { compose, cutOut } from '../frames.js';
@@ -8,6 +9,8 @@ import { PipeWire } from './pipewire.js';
 import type { PortalSession } from './session.js';
 import type { Shell } from './shell.js';
 import { Video } from './video.js';
+
+const worksWithoutPictures = 'Windows, elements, clicks and typing work without pictures.';
 
 export class PortalScreens implements Screens {
   private link: { session: PortalSession; pipewire: PipeWire; videos: Map<number, Video> } | undefined;
@@ -31,9 +34,11 @@ export class PortalScreens implements Screens {
     const session = await this.consent.get();
     const screens = await this.list();
     return compose(rect, screens, async (screen, part) => {
-      const video = this.videoOf(session, screen, screens);
+      const taken = await this.shell.screenshot?.(screen, part);
+      if (taken) return taken;
+      const { video, shows } = this.videoOf(session, screen, screens);
       if (video.wake()) await this.drawn();
-      return video.withFrame((frame) => cutOut(frame, screen.rect, part), session.ended);
+      return video.withFrame((frame) => cutOut(frame, shows, part), session.ended);
     });
   }
 
@@ -41,9 +46,10 @@ export class PortalScreens implements Screens {
   async watch(area: Rect): Promise<Watch<Rect>> {
     const session = await this.consent.get();
     const screens = await this.list();
+    if (this.shell.cannotStream) return { take: async () => [area], close: () => undefined };
     const videos = screens
       .filter(({ rect }) => intersection(rect, area))
-      .map((screen) => this.videoOf(session, screen, screens));
+      .map((screen) => this.videoOf(session, screen, screens).video);
     const count = (): number => videos.reduce((sum, { frames }) => sum + frames, 0);
     let seen = count();
     return {
@@ -73,12 +79,11 @@ export class PortalScreens implements Screens {
     await sleep(3);
   }
 
-  private videoOf(session: PortalSession, screen: Screen, screens: Screen[]): Video {
+  private videoOf(session: PortalSession, screen: Screen, screens: Screen[]): { video: Video; shows: Rect } {
     session.ended.throwIfAborted();
-    const { streams } = session;
-    // KDE gives no position, which does no harm where there is only one screen.
-    const only = screens.length === 1 && streams.length === 1 ? streams[0] : undefined;
-    const stream = streams.find(({ rect }) => sameRect(rect, screen.rect)) ?? only;
+    const { cannotStream } = this.shell;
+    if (cannotStream) throw new GlasshandError('unsupported', cannotStream, { hint: worksWithoutPictures });
+    const stream = session.streamOf(screen, screens);
     if (!stream) throw this.consent.insufficient(`Screen ${screen.name} is not among those that the user shared`);
     if (this.link?.session !== session || this.link.videos.get(stream.node)?.failure) this.close();
     const { pipewire, videos } = (this.link ??= {
@@ -87,6 +92,6 @@ export class PortalScreens implements Screens {
       videos: new Map<number, Video>(),
     });
     if (!videos.has(stream.node)) videos.set(stream.node, new Video(pipewire, stream.node));
-    return videos.get(stream.node)!;
+    return { video: videos.get(stream.node)!, shows: stream.rect };
   }
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { GlasshandError, ignoring, messageOf } from '../../../base/errors.js';
 import { abortable } from '../../../base/wait.js';
-import type { Rect } from '../../../desktop/geometry.js';
+import { boundsOf, sameRect, type Rect } from '../../../desktop/geometry.js';
+import type { Screen } from '../../../desktop/screens.js';
 import { dbusErrorOf, type Connection, type Target } from '../../linux/dbus/connection.js';
 import { Variant } from '../../linux/dbus/signature.js';
 
@@ -16,6 +17,8 @@ const screenCast = portal('ScreenCast');
 const keyboardAndPointer = 1 | 2;
 const monitors = 1;
 const untilRevoked = 2;
+/** The response of a request that the user turned down. Any other failure is 2. */
+const cancelled = 1;
 /** The bus may have to start the portal first, which in turn starts its back ends. */
 const portalStartMs = 30_000;
 /** A compositor answers on the thread that paints, which takes its time without a graphics card. */
@@ -30,11 +33,14 @@ interface Results {
   restore_token?: string;
 }
 
-/** One shared screen. */
 export interface Stream {
   node: number;
+  /** The part of the desktop that it shows. */
   rect: Rect;
 }
+
+/** A stream for each screen, one that shows them all, or none. */
+export type Sources = 'each' | 'all' | 'none';
 
 function refused(): GlasshandError {
   return new GlasshandError('unavailable', 'The user refused to share the screen', {
@@ -42,15 +48,22 @@ function refused(): GlasshandError {
   });
 }
 
+function failed(step: string): GlasshandError {
+  return new GlasshandError('unavailable', `The remote desktop portal failed at ${step}`, {
+    hint: 'Unless the user closed its question, the fault is the desktop’s: `journalctl --user -g portal` shows it. Check that PipeWire runs, then `systemctl --user restart xdg-desktop-portal`.',
+  });
+}
+
 /** The user's leave to see the screens and to send input. It ends with the D-Bus connection at the latest. */
 export class PortalSession {
-  streams: Stream[] = [];
+  streams: { node: number; rect?: Rect }[] = [];
   /** Whether input was allowed too. */
   controls = false;
   /** Good for one later session without a question. */
   restoreToken: string | undefined;
   private handle = '';
   private granted = false;
+  private sources: Sources = 'each';
   private readonly ending = new AbortController();
 
   constructor(private readonly bus: Connection) {
@@ -62,14 +75,12 @@ export class PortalSession {
   }
 
   /** Has no deadline once the question is on the screen: the user may take their time. */
-  async start(restoreToken: string | undefined): Promise<void> {
+  async start(restoreToken: string | undefined, sources: Sources = 'each'): Promise<void> {
+    this.sources = sources;
     try {
       const created = await this.request(remoteDesktop, 'CreateSession', '', [], { session_handle_token: token() });
       this.handle = created.session_handle;
-      // A refusal closes the session too, and may do so before it is answered.
-      await this.bus.subscribe({ path: this.handle, member: 'Closed' }, () =>
-        this.granted ? this.end('The user stopped sharing the screen') : this.ending.abort(refused()),
-      );
+      await this.bus.subscribe({ path: this.handle, member: 'Closed' }, () => this.closed());
       // Before version 2, the portal has no tokens for remote control.
       const persists = (await this.bus.get<number>(remoteDesktop, 'version')) >= 2;
       await this.request(remoteDesktop, 'SelectDevices', 'o', [this.handle], {
@@ -77,8 +88,8 @@ export class PortalSession {
         ...(persists && { persist_mode: new Variant('u', untilRevoked) }),
         ...(persists && restoreToken && { restore_token: new Variant('s', restoreToken) }),
       });
-      const sources = { types: new Variant('u', monitors), multiple: new Variant('b', true) };
-      await this.request(screenCast, 'SelectSources', 'o', [this.handle], sources);
+      const wanted = { types: new Variant('u', monitors), multiple: new Variant('b', sources === 'each') };
+      if (sources !== 'none') await this.request(screenCast, 'SelectSources', 'o', [this.handle], wanted);
       this.accept(await this.request(remoteDesktop, 'Start', 'os', [this.handle, ''], {}));
     } catch (thrown) {
       this.close();
@@ -87,6 +98,15 @@ export class PortalSession {
         hint: 'Run `glasshand doctor`.',
       });
     }
+  }
+
+  /** `undefined` if that screen is not shared. */
+  streamOf(screen: Screen, screens: Screen[]): Stream | undefined {
+    const whole = boundsOf(screens.map(({ rect }) => rect));
+    const { streams, sources } = this;
+    if (streams.length === 1 && (screens.length === 1 || sources === 'all')) return { ...streams[0]!, rect: whole };
+    const stream = streams.find(({ rect }) => rect && sameRect(rect, screen.rect));
+    return stream && { ...stream, rect: screen.rect };
   }
 
   /** Calls have to be awaited one by one, because the portal handles each in a thread of its own. */
@@ -117,13 +137,19 @@ export class PortalSession {
     this.ending.abort(new GlasshandError('unavailable', why, { hint }));
   }
 
+  private closed(): void {
+    if (this.granted) return this.end('The user stopped sharing the screen');
+    // A refusal or failure closes the session too, and may do so before the answer that tells which it was.
+    setTimeout(() => this.ending.abort(failed('Start')), 1000).unref();
+  }
+
   private accept({ devices = 0, streams = [], restore_token }: Results): void {
     this.granted = true;
     this.controls = (devices & keyboardAndPointer) === keyboardAndPointer;
     this.restoreToken = restore_token;
-    this.streams = streams.map(([node, { position: [x, y] = [0, 0], size: [w, h] = [0, 0] }]) => ({
+    this.streams = streams.map(([node, { position, size: [w, h] = [0, 0] }]) => ({
       node,
-      rect: { x, y, w, h },
+      rect: position && { x: position[0], y: position[1], w, h },
     }));
   }
 
@@ -146,18 +172,30 @@ export class PortalSession {
       await this.bus.call({ ...target, member, signature: `${signature}a{sv}`, body, timeoutMs: portalStartMs });
       const [outcome, results] = (await abortable(responded, this.ended)) as [number, Results];
       if (outcome === 0) return results;
-      if (member === 'Start') throw refused();
-      throw new GlasshandError('unavailable', `The remote desktop portal failed at ${member}`, {
-        hint: 'Run `glasshand doctor`.',
-      });
+      throw outcome === cancelled ? refused() : failed(member);
     } finally {
       stop();
     }
   }
 }
 
+/** `undefined` where there is no RemoteDesktop portal. */
+export function portalVersion(bus: Connection): Promise<number | undefined> {
+  return bus.get<number>(remoteDesktop, 'version', answerMs).catch(ignoring('unsupported', 'timeout'));
+}
+
 function token(): Variant {
   return new Variant('s', `glasshand_${randomUUID().replaceAll('-', '')}`);
+}
+
+/** The portal answers once it has passed our input to its back end, which passes it to the compositor in order. */
+export async function backEndCaughtUp(bus: Connection, desktop: string): Promise<void> {
+  const backEnd = {
+    destination: `org.freedesktop.impl.portal.desktop.${desktop}`,
+    path: remoteDesktop.path,
+    interface: 'org.freedesktop.impl.portal.RemoteDesktop',
+  };
+  await bus.get(backEnd, 'AvailableDeviceTypes', answerMs).catch(ignoring('unsupported'));
 }
 
 /** `name` is a screen saver's interface, and by default also its name on the bus. */

@@ -1,24 +1,37 @@
 import type { Desktop, Finding } from '../../../desktop/desktop.js';
-import type { Point } from '../../../desktop/geometry.js';
+import type { Point, Rect } from '../../../desktop/geometry.js';
 import type { Presence } from '../../../desktop/input.js';
-import type { Screens } from '../../../desktop/screens.js';
+import type { Pixels, Screen, Screens } from '../../../desktop/screens.js';
 import type { WaylandWindows } from '../windows.js';
 import type { Consent } from './consent.js';
 import type { KeyboardState } from './layout.js';
 
-export type ShellPorts = Pick<Desktop, 'clipboard' | 'pins'> & { windows: WaylandWindows };
+/** Without a clipboard and pins of the shell's own, those of the Wayland protocols are used. */
+export type ShellPorts = Partial<Pick<Desktop, 'clipboard' | 'pins'>> & { windows: WaylandWindows };
 
 /** What a desktop's shell tells and does beyond the portals. What it cannot do throws `unsupported`. */
 export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
   readonly name: string;
   /** The package with this desktop's back end for xdg-desktop-portal. */
   readonly portalPackage: string;
+  /** The box of the portal's question that makes the answer last. */
+  readonly rememberChoice: string;
   /** Whether text may be pasted, which needs a clipboard that can be put back afterwards. */
   readonly lendsClipboard: boolean;
   /** Enters text whole, as an input method does. Absent while the shell cannot. */
   readonly commit?: (hwnd: number, text: string) => Promise<void>;
   /** What the user can do to get `commit`. */
   readonly commitHint?: string;
+  /** The compositor takes a point of a stream for physical pixels, though the portal checks it as logical ones. */
+  readonly dividesMotionByScale?: boolean;
+  /** How many of the portal's steps make one notch of the wheel, if not one. */
+  readonly stepsPerNotch?: number;
+  /** Why a session that asked for the screens would fail, if it would. */
+  readonly cannotStream?: string;
+  /** The portal does not say which screen a stream shows, but gives one stream of them all on request. */
+  readonly hidesStreamPositions?: boolean;
+  /** A part of a screen without a stream, where the compositor allows that. */
+  screenshot?(screen: Screen, part: Rect): Promise<Pixels | undefined>;
   ports(consent: Consent, screens: Screens): ShellPorts;
   cursor(): Promise<Point>;
   screenLocked(): Promise<boolean>;
@@ -34,7 +47,7 @@ export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
   usedDevices?(): Promise<{ keyboard: boolean; hardware: boolean }[]>;
   /** Resolves once the portal's back end has passed our input to the compositor. */
   inputForwarded?(): Promise<void>;
-  diagnose(): Promise<Finding>;
+  diagnose(): Promise<Finding[]>;
   close?(): Promise<void>;
 }
 

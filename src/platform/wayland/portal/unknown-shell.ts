@@ -15,7 +15,8 @@ export function unknownShell({ wire }: Display, bus: Connection): Shell {
   };
   return {
     name: 'portals',
-    portalPackage: 'xdg-desktop-portal-kde (or your desktop’s own)',
+    portalPackage: 'your desktop’s back end for it',
+    rememberChoice: 'the box that remembers the answer',
     lendsClipboard: true,
     get limits() {
       return [...idle.limits, ...limitsWithoutShell('On this compositor')];
@@ -25,15 +26,15 @@ export function unknownShell({ wire }: Display, bus: Connection): Shell {
     cursor: refuse,
     ports: () => ({
       windows: new WaylandWindows({ windows: refuse, activate: refuse, change: refuse, capture: refuse }),
-      clipboard: { read: refuse, write: refuse, lend: refuse, origin: refuse },
-      pins: { show: refuse, remove: refuse },
     }),
     screenLocked: () => screenSaverActive(bus, 'org.freedesktop.ScreenSaver'),
-    diagnose: async () => ({
-      check: 'windows',
-      status: 'limited',
-      detail: 'This compositor does not list its windows, so there are no window or element tools',
-      fix: 'Use screenshots and OCR, or a background desktop.',
-    }),
+    diagnose: async () => [
+      {
+        check: 'windows',
+        status: 'limited',
+        detail: 'This compositor does not list its windows, so there are no window or element tools',
+        fix: 'Use screenshots and OCR, or a background desktop.',
+      },
+    ],
   };
 }
