@@ -16,7 +16,7 @@ import { writeText } from '../../typing/field.js';
 import { closePopups, popupsOf } from '../../windows/popups.js';
 import { readDialog, wordingOf, type Dialog } from '../dialog.js';
 import { saying } from '../words.js';
-import { acceptButton, purposeOf, type FileDialog } from './file-dialog.js';
+import { acceptButton, purposeOf, type FileDialog, type Question } from './file-dialog.js';
 
 export function fileDialogByElements(call: ControlCall, { window, nodes, buttons }: Dialog): FileDialog | undefined {
   const cancel = buttons.findLast(saying('cancel'));
@@ -42,9 +42,7 @@ export function fileDialogByElements(call: ControlCall, { window, nodes, buttons
       // While GTK's chooser shows the recent files, it accepts no folder that is typed.
       if (!field && isFolder(path)) await call.hands.press(parseChord('alt+Home'), { window });
       typedIn = field ?? (await locationField(call, window));
-      // A completion that the dialog worked out for the first letters may arrive late, and land among the later ones.
-      const typed = await writeText(call, typedIn, path).catch(ignoring('not_delivered'));
-      return typed ?? writeText(call, typedIn, path, { atOnce: true });
+      return writePathInto(call, typedIn, path);
     },
     async pressAccept() {
       const ready = async (): Promise<boolean> => !(await refreshed(call, accept)).node.states.includes('disabled');
@@ -56,24 +54,31 @@ export function fileDialogByElements(call: ControlCall, { window, nodes, buttons
       return call.hands.press({ modifiers: [], key: 'Enter' }, { window: await giveFocus(call, typedIn) });
     },
     pressCancel: () => clickNode(call, cancel),
-    async readQuestion(over) {
-      const question = await readDialog(call, over);
-      if (question.buttons.length === 0) return undefined;
-      const press = (button: string): Promise<Delivery> =>
-        clickNode(
-          call,
-          question.buttons.find(({ name }) => name === button)!,
-        );
-      return { window: over, wording: await wordingOf(call, question), press };
-    },
+    readQuestion: async (over) => questionOf(call, await readDialog(call, over)),
   };
+}
+
+export async function writePathInto(call: ControlCall, field: UiNode, path: string): Promise<Delivery> {
+  // A completion that the dialog worked out for the first letters may arrive late, and land among the later ones.
+  const typed = await writeText(call, field, path).catch(ignoring('not_delivered'));
+  return typed ?? writeText(call, field, path, { atOnce: true });
+}
+
+export async function questionOf(call: ControlCall, question: Dialog): Promise<Question | undefined> {
+  if (question.buttons.length === 0) return undefined;
+  const press = (button: string): Promise<Delivery> =>
+    clickNode(
+      call,
+      question.buttons.find(({ name }) => name === button)!,
+    );
+  return { window: question.window, wording: await wordingOf(call, question), press };
 }
 
 function takesPath(node: UiNode): boolean {
   return node.states.includes('editable') && node.role !== 'spinbutton' && inView(node) && !saying('search')(node);
 }
 
-async function locationField(call: ControlCall, window: SeenWindow): Promise<UiNode> {
+export async function locationField(call: ControlCall, window: SeenWindow): Promise<UiNode> {
   await call.hands.press(parseChord('ctrl+l'), { window });
   const appeared = async (): Promise<UiNode | undefined> => {
     const focus = await call.eyes.elements.focused(window);

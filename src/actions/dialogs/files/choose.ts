@@ -95,7 +95,9 @@ function answerTo(call: ControlCall, dialog: FileDialog, timeoutMs: number): Pro
   const look = async (): Promise<'closed' | Question | undefined> => {
     if (await hasClosed(call, window, 0)) return 'closed';
     const [top = window] = await dialogsOver(call, window);
-    return top.hwnd === window.hwnd ? undefined : dialog.readQuestion(top);
+    return top.hwnd === window.hwnd
+      ? dialog.questionWithin?.().catch(ignoring('not_found', 'stale_element'))
+      : dialog.readQuestion(top);
   };
   return poll(look, { timeoutMs, signal: call.signal });
 }

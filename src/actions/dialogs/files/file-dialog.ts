@@ -27,6 +27,8 @@ export interface FileDialog {
   pressCancel(): Promise<unknown>;
   /** `undefined` while the window shows no buttons yet. */
   readQuestion(window: SeenWindow): Promise<Question | undefined>;
+  /** A message that it draws inside its own window. */
+  questionWithin?(): Promise<Question | undefined>;
 }
 
 /** No system says that a window is a file dialog, so it is known by its buttons. */

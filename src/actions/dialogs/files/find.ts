@@ -9,6 +9,7 @@ import { means } from '../words.js';
 import { fileDialogByElements } from './by-elements.js';
 import { fileDialogByOcr } from './by-ocr.js';
 import type { FileDialog } from './file-dialog.js';
+import { nautilusChooser } from './nautilus.js';
 
 export function awaitFileDialog(call: ControlCall, query: WindowQuery, timeoutMs: number): Promise<FileDialog> {
   return retryUntilFound(call, timeoutMs, async () => {
@@ -29,6 +30,6 @@ async function asFileDialog(call: ControlCall, window: SeenWindow): Promise<File
   const isDialog =
     window.kind === 'dialog' || window.modal || window.owner !== undefined || means(window.title, 'open', 'save');
   const dialog = await (isDialog ? awaitButtons(call, window) : readDialog(call, window));
-  if (dialog.note === undefined) return fileDialogByElements(call, dialog);
+  if (dialog.note === undefined) return nautilusChooser(call, dialog) ?? fileDialogByElements(call, dialog);
   return isDialog ? fileDialogByOcr(call, window) : undefined;
 }
