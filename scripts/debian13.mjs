@@ -4,18 +4,23 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from './cache.mjs';
 
+export const keyring = '/usr/share/keyrings/debian-archive-keyring.gpg';
+
+/** The mirror that this machine uses for its own release, if that is Debian 12. */
+export function debianMirror() {
+  const targets = ['indextargets', '--no-release-info', '--format', '$(RELEASE) $(REPO_URI)'];
+  return /^(?:bookworm|oldstable) (\S+)/m.exec(execFileSync('apt-get', targets, { encoding: 'utf8' }))?.[1];
+}
+
 /** Unpacks the packages into `root`, with all that they depend on. */
 export function unpack(root, packages) {
-  // From the mirror that this machine uses for its own release.
-  const targets = ['indextargets', '--no-release-info', '--format', '$(RELEASE) $(REPO_URI)'];
-  const mirror = /^(?:bookworm|oldstable) (\S+)/m.exec(execFileSync('apt-get', targets, { encoding: 'utf8' }))?.[1];
+  const mirror = debianMirror();
   if (!mirror) throw new Error(`The tests need these, at least as new as Debian 13's: ${packages.join(' ')}`);
   process.stderr.write(`Unpacking from Debian 13, into .cache/: ${packages.join(' ')}\n`);
 
   // Lists and a status of its own, so that the system's idea of its packages stays as it is.
   const apt = join(root, 'apt');
   for (const folder of ['lists', 'archives']) mkdirSync(join(apt, folder, 'partial'), { recursive: true });
-  const keyring = '/usr/share/keyrings/debian-archive-keyring.gpg';
   writeFileSync(join(apt, 'sources.list'), `deb [signed-by=${keyring}] ${mirror} trixie main`);
   writeFileSync(join(apt, 'status'), '');
   const options = [

@@ -25,7 +25,8 @@ export interface Rig {
 }
 
 /** What a back end may declare that it cannot do. It then has to say `unsupported`, and the suite checks that it does. */
-export type Ability = 'covered capture' | 'minimized capture' | 'minimize' | 'maximize' | 'place' | 'clipboard';
+export type Ability =
+  'capture' | 'covered capture' | 'minimized capture' | 'minimize' | 'maximize' | 'place' | 'clipboard';
 
 export interface Backend {
   start(): Promise<Rig>;
@@ -37,7 +38,7 @@ export interface Backend {
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 
 /** One agent and two probes, which all tests of a back end share. */
-export async function setStage(rig: Rig) {
+export async function setStage(rig: Rig, lacks: (ability: Ability) => boolean) {
   const agent = await rig.connect([...automation, '--image-size', 'full', '--image-format', 'png']);
   const other = await rig.openProbe({ title: 'Other probe', colour: 'abcdef' });
   const probe = await rig.openProbe({ title: 'Probe ü中', colour: '123456' });
@@ -58,8 +59,8 @@ export async function setStage(rig: Rig) {
     return { ...value, pixels, scale, colourAt };
   }
 
-  /** Gives the way from a point of the probe's pad to the desktop. The pad is found by its red, since title bars differ. */
-  async function padOf(target: Probe) {
+  /** The pad is found by its red, since title bars differ. */
+  async function cornerInPixels(target: Probe) {
     let corner!: Point;
     await expect
       .poll(async () => {
@@ -70,6 +71,27 @@ export async function setStage(rig: Rig) {
         return index >= 0;
       })
       .toBe(true);
+    return corner;
+  }
+
+  /** The user points at the pad, and the probe says where that is. */
+  async function cornerByPointer(target: Probe) {
+    const { rect } = await windowOf(target);
+    const point = { x: rect.x + 10, y: rect.y + 100 };
+    const lastMotion = () => target.received('motion').at(-1);
+    await target.reset();
+    await rig.user!.movePointer({ x: point.x + 9, y: point.y });
+    await rig.user!.movePointer({ x: point.x + 8, y: point.y });
+    await rig.user!.movePointer(point);
+    await vi.waitUntil(() => target.received('motion').some(({ x }) => x === lastMotion()!.x + 8), 15_000);
+    const { x, y } = lastMotion()!;
+    await target.reset();
+    return { x: point.x - x, y: point.y - y };
+  }
+
+  /** Gives the way from a point of the probe's pad to the desktop. */
+  async function padOf(target: Probe) {
+    const corner = await (lacks('capture') ? cornerByPointer : cornerInPixels)(target);
     return (x: number, y: number) => ({ x: corner.x + x, y: corner.y + y });
   }
 

@@ -15,7 +15,7 @@ export function backendContract(name: string, { start, unsupported = [], yields 
 
     beforeAll(async () => {
       rig = await start();
-      Object.assign(stage, await setStage(rig));
+      Object.assign(stage, await setStage(rig, lacks));
     });
     beforeEach(() => stage.focus(stage.probe));
     afterAll(async () => {
@@ -23,8 +23,8 @@ export function backendContract(name: string, { start, unsupported = [], yields 
       await rig?.stop();
     });
 
-    describe('screens', () => screenTests(stage));
-    describe('pointer', () => pointerTests(stage));
+    describe('screens', () => screenTests(stage, lacks));
+    describe('pointer', () => pointerTests(stage, lacks));
     describe('keyboard', () => keyboardTests(stage, lacks));
     describe('windows', () => windowTests(stage, lacks));
     if (yields) describe('yielding', () => yieldingTests(stage));

@@ -23,6 +23,8 @@ interface Options {
   /** Recognising shots in the background costs CPU that most tests have no use for. */
   index?: boolean;
   command?: string[];
+  /** What `cli` runs, if not this machine's Node with our program. */
+  cliCommand?: string[];
 }
 
 export async function connect({
@@ -31,6 +33,7 @@ export async function connect({
   json = true,
   index = false,
   command = [process.execPath, bin],
+  cliCommand,
 }: Options = {}) {
   const home = env.GLASSHAND_HOME ?? mkdtempSync(join(tmpdir(), 'glasshand-home-'));
   const serverEnv = { GLASSHAND_INDEX: String(index), ...env, GLASSHAND_HOME: home };
@@ -70,14 +73,14 @@ export async function connect({
     if (!env.GLASSHAND_HOME) await removeFolder(home);
   }
 
-  const cli = (...args: string[]) => runCli(args, serverEnv);
+  const cli = (...args: string[]) => runCli(args, serverEnv, cliCommand);
   return { client, home, pid: transport.pid!, attempt, call, refusal, cli, close };
 }
 
-export function runCli(args: string[], env: Record<string, string>) {
+export function runCli(args: string[], env: Record<string, string>, [file, ...words] = [process.execPath, bin]) {
   return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
     const options = { env: { PATH: process.env.PATH, GLASSHAND_INDEX: 'false', ...env }, maxBuffer: 1 << 28 };
-    execFile(process.execPath, [bin, ...args], options, (error, stdout, stderr) =>
+    execFile(file, [...words, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
     );
   });

@@ -1,7 +1,8 @@
 // Headless GNOME Shell with PipeWire and the portals, playing the user's desktop.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Suite } from './newer-debian.js';
 import { startSession, until } from './wayland.js';
 
 export type Gnome = Awaited<ReturnType<typeof startGnome>>;
@@ -29,32 +30,51 @@ center-new-windows=true
 auto-maximize=false
 `;
 
-export async function startGnome({ size = '1920x1080' } = {}) {
-  const session = await startSession('GNOME');
-  const { env, start, run, write } = session;
+interface Options {
+  /** In physical pixels. */
+  size?: string;
+  /** Without one, it is this machine's GNOME. */
+  suite?: Suite;
+  /** In the logical layout, which is the default from GNOME 50 and what fractional scaling uses before. */
+  scale?: number;
+}
+
+export async function startGnome({ size = '1920x1080', suite, scale = 1 }: Options = {}) {
+  const session = await startSession('GNOME', suite);
+  const { env, run, write, service } = session;
   Object.assign(env, { GSETTINGS_BACKEND: 'keyfile', WAYLAND_DISPLAY: 'wayland-0', LP_NUM_THREADS: '2' });
-  write('.config/glib-2.0/settings/keyfile', settings);
-  // Of the session manager's parts, only the one that links streams.
-  write('.config/wireplumber/main.lua.d/90-enable-all.lua', 'load_module("metadata")\ndefault_access.enable()\n');
-  write('.config/wireplumber/bluetooth.lua.d/90-enable-all.lua', '');
+  const logicalLayout = scale === 1 ? '' : "experimental-features=['scale-monitor-framebuffer']\n";
+  write('.config/glib-2.0/settings/keyfile', settings + logicalLayout);
+  if (suite) {
+    delete env.GTK_USE_PORTAL;
+    session.offer('org.freedesktop.impl.portal.PermissionStore', '/usr/libexec/xdg-permission-store');
+    // In namespaces of its own, so that it may mount its folder, and leaves no mount behind.
+    const documents = '/usr/bin/unshare --map-current-user --mount --keep-caps /usr/libexec/xdg-document-portal';
+    session.offer('org.freedesktop.portal.Documents', documents);
+    session.offer('org.freedesktop.impl.portal.desktop.gtk', '/usr/libexec/xdg-desktop-portal-gtk');
+    session.offer('org.gnome.Nautilus', '/usr/bin/nautilus --gapplication-service');
+  }
   await session.startBus();
   await session.startBus(env.DBUS_SYSTEM_BUS_ADDRESS);
-  await run(process.execPath, join(root, 'gnome-extension/install.mjs'));
+  await run(session.node, join(root, 'gnome-extension/install.mjs'));
 
-  const log = process.env.GNOME_LOG ? ({ stdio: ['ignore', 2, 2] } as const) : {};
   const dbus = (name: string, path: string, method: string, ...args: string[]) =>
     run('gdbus', 'call', '--session', '-d', name, '-o', path, '-m', method, ...args);
-  async function service(name: string, command: string, ...args: string[]) {
-    const child = start(command, args, { ...log } as object);
-    await run('gdbus', 'wait', '--session', '--timeout', '60', name);
-    return child;
-  }
 
-  start('pipewire');
-  await until('PipeWire', () => existsSync(join(env.XDG_RUNTIME_DIR, 'pipewire-0')));
-  start('wireplumber', [], { ...log } as object);
-  const flags = ['--wayland', '--headless', '--no-x11', '--sm-disable', '--virtual-monitor', size];
-  const compositor = await service('org.gnome.Shell', 'nice', '-n5', 'gnome-shell', ...flags);
+  await session.startPipeWire();
+  const flags = ['--wayland', '--headless', '--virtual-monitor', size];
+  if (!suite) flags.push('--no-x11', '--sm-disable');
+  const compositor = session.start('nice', ['-n5', 'gnome-shell', ...flags], { stdio: ['ignore', 'ignore', 'pipe'] });
+  let started = false;
+  createInterface(compositor.stderr!).on('line', (line) => {
+    const x11 = /Using public X11 display (:\d+)/.exec(line)?.[1];
+    if (x11) env.DISPLAY = x11;
+    started ||= line.includes('GNOME Shell started');
+    if (process.env.DESKTOP_LOG) console.error(line);
+  });
+  await until('the shell to say that it has started', () => started);
+  const cookie = readdirSync(env.XDG_RUNTIME_DIR).find((name) => name.startsWith('.mutter-Xwaylandauth'));
+  if (cookie) env.XAUTHORITY = join(env.XDG_RUNTIME_DIR, cookie);
   const extensionSocket = join(env.XDG_RUNTIME_DIR, 'glasshand-shell/wayland-0');
   await until('the extension', () => existsSync(extensionSocket));
   const portalBackEnd = await service(
@@ -63,14 +83,7 @@ export async function startGnome({ size = '1920x1080' } = {}) {
   );
   await service('org.freedesktop.portal.Desktop', '/usr/libexec/xdg-desktop-portal');
 
-  const person = start('/usr/bin/python3', [join(root, 'test/fixtures/gnome-user.py')], {
-    stdio: ['pipe', 'pipe', process.env.GNOME_LOG ? 'inherit' : 'ignore'],
-  });
-  const answers = createInterface(person.stdout!)[Symbol.asyncIterator]();
-  async function ask(...request: unknown[]) {
-    person.stdin!.write(`${JSON.stringify(request)}\n`);
-    return JSON.parse((await answers.next()).value);
-  }
+  const ask = session.startPerson('gnome-user.py');
   const overview = (method: string, ...value: string[]) =>
     dbus(
       'org.gnome.Shell',
@@ -107,8 +120,15 @@ export async function startGnome({ size = '1920x1080' } = {}) {
     const ask = (method: string, ...args: string[]) =>
       dbus(name, '/org/gnome/Mutter/DisplayConfig', `${name}.${method}`, ...args);
     const [, serial, mode] = /uint32 (\d+).*?'(\d+x\d+@[\d.]+)'/.exec(await ask('GetCurrentState'))!;
-    await ask('ApplyMonitorsConfig', serial, '1', `[(0, 0, ${scale}.0, 0, true, [('Meta-0', '${mode}', {})])]`, '{}');
+    await ask(
+      'ApplyMonitorsConfig',
+      serial,
+      '1',
+      `[(0, 0, ${scale.toFixed(2)}, 0, true, [('Meta-0', '${mode}', {})])]`,
+      '{}',
+    );
   }
 
+  if (scale !== 1) await setScale(scale);
   return { ...session, compositor, portalBackEnd, user, overview, setScale, extensionSocket, enableExtension };
 }

@@ -1,10 +1,11 @@
 // What has to hold on sway and on GNOME alike, beyond the suite that all back ends share.
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { automation, connect, type Agent } from './client.js';
+import { automation, type Agent } from './client.js';
 import { startForm, type Toolkit } from './forms.js';
 import type { Gnome } from './gnome.js';
 import { greeting, mousepadJob } from './jobs.js';
+import type { Kde } from './kde.js';
 import { pixelsOf } from './pictures.js';
 import { openProbe } from './probe.js';
 import type { Sway } from './sway.js';
@@ -12,14 +13,14 @@ import type { Sway } from './sway.js';
 export const exactPictures = [...automation, '--image-size', 'full', '--image-format', 'png'];
 
 /** Filled in before the first test runs. */
-export interface Scene<Desktop extends Sway | Gnome = Sway | Gnome> {
+export interface Scene<Desktop extends Sway | Gnome | Kde = Sway | Gnome | Kde> {
   desktop: Desktop;
   agent: Agent;
 }
 
 /** Another server, for the length of one test. */
 export async function anotherAgent({ desktop }: Scene, flags = exactPictures, env: Record<string, string> = {}) {
-  const agent = await connect({ env: { ...desktop.env, ...env }, flags });
+  const agent = await desktop.connect(flags, env);
   onTestFinished(() => agent.close());
   return agent;
 }

@@ -1,16 +1,18 @@
 // What the Wayland rigs share: private folders, a private bus, and programs that end with the rig.
 import { execFile, spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Rig } from '../contract/rig.js';
-import { connect } from './client.js';
+import { bin, connect } from './client.js';
 import { endGroup } from './display.js';
 import type { Gnome } from './gnome.js';
+import type { Kde } from './kde.js';
+import { enterDebian, type Suite } from './newer-debian.js';
 import { openProbe } from './probe.js';
 import type { Sway } from './sway.js';
 import { removeFolder } from './remove.js';
@@ -29,22 +31,27 @@ export async function until<T>(what: string, look: () => T | Promise<T>, timeout
 }
 
 /** The rig for the back ends' shared suite. */
-export function contractRig(desktop: Sway | Gnome): Rig {
+export function contractRig(desktop: Sway | Gnome | Kde): Rig {
   return {
-    connect: (flags) => connect({ env: desktop.env, flags }),
+    connect: (flags) => desktop.connect(flags),
     openProbe: (options) => openProbe(desktop, options),
     user: { pressKey: () => desktop.user.press('F9'), movePointer: ({ x, y }) => desktop.user.move(x, y) },
     stop: desktop.stop,
   };
 }
 
-export async function startSession(desktop: string) {
+/** With a `suite`, everything runs in that Debian. */
+export async function startSession(desktop: string, suite?: Suite) {
+  const debian = suite && (await enterDebian(suite));
+  const inside = (...command: string[]) => [...(debian?.prefix ?? []), ...command];
+  const node = debian ? 'node' : process.execPath;
   // Not in TMPDIR, which another user may be unable to enter.
   const folder = mkdtempSync('/tmp/glasshand-test-');
   chmodSync(folder, 0o711);
   mkdirSync(join(folder, 'run'), { mode: 0o700 });
+  const command = inside(node, bin);
   const env: Record<string, string> = {
-    PATH: process.env.PATH!,
+    PATH: debian ? '/usr/local/bin:/usr/bin:/usr/sbin' : process.env.PATH!,
     HOME: folder,
     XDG_RUNTIME_DIR: join(folder, 'run'),
     XDG_CURRENT_DESKTOP: desktop,
@@ -62,7 +69,8 @@ export async function startSession(desktop: string) {
   const children: ChildProcess[] = [];
 
   function start(command: string, args: string[] = [], options: SpawnOptions = {}) {
-    const child = spawn(command, args, {
+    const [file, ...rest] = inside(command, ...args);
+    const child = spawn(file, rest, {
       stdio: 'ignore',
       detached: true,
       ...options,
@@ -73,7 +81,8 @@ export async function startSession(desktop: string) {
   }
 
   async function run(command: string, ...args: string[]) {
-    return (await promisify(execFile)(command, args, { env, maxBuffer: 1 << 28, timeout: 60_000 })).stdout;
+    const [file, ...rest] = inside(command, ...args);
+    return (await promisify(execFile)(file, rest, { env, maxBuffer: 1 << 28, timeout: 60_000 })).stdout;
   }
 
   function write(path: string, text: string) {
@@ -82,12 +91,45 @@ export async function startSession(desktop: string) {
     return join(folder, path);
   }
 
-  /** It starts only the accessibility bus. The document portal, for one, would leave a mount behind. */
+  /** Lets the bus start that service on demand. */
+  function offer(name: string, command: string) {
+    write(`services/${name}.service`, `[D-BUS Service]\nName=${name}\nExec=${command}\n`);
+  }
+
+  /** Resolves once the program has that name on the bus. `DESKTOP_LOG=1` shows its output. */
+  async function service(name: string, command: string, ...args: string[]) {
+    const child = start(command, args, process.env.DESKTOP_LOG ? { stdio: ['ignore', 2, 2] } : {});
+    const exited = once(child, 'exit').then(() => Promise.reject(new Error(`${name} ended as it started`)));
+    await Promise.race([run('gdbus', 'wait', '--session', '--timeout', '60', name), exited]);
+    return child;
+  }
+
+  async function startPipeWire() {
+    // Of the session manager's parts, only the one that links streams.
+    if (!debian) {
+      write('.config/wireplumber/main.lua.d/90-enable-all.lua', 'load_module("metadata")\ndefault_access.enable()\n');
+      write('.config/wireplumber/bluetooth.lua.d/90-enable-all.lua', '');
+    }
+    start('pipewire');
+    await until('PipeWire', () => existsSync(join(env.XDG_RUNTIME_DIR, 'pipewire-0')));
+    start('wireplumber', debian ? ['--profile', 'policy'] : []);
+  }
+
+  /** Starts a Python fixture that answers each JSON list with a line of JSON. */
+  function startPerson(fixture: string) {
+    const person = start('/usr/bin/python3', ['-B', join(import.meta.dirname, '../fixtures', fixture)], {
+      stdio: ['pipe', 'pipe', process.env.DESKTOP_LOG ? 'inherit' : 'ignore'],
+    });
+    const answers = createInterface(person.stdout!)[Symbol.asyncIterator]();
+    return async (...request: unknown[]) => {
+      person.stdin!.write(`${JSON.stringify(request)}\n`);
+      return JSON.parse((await answers.next()).value);
+    };
+  }
+
+  /** It starts only the accessibility bus and what was offered. The document portal, for one, would leave a mount behind. */
   async function startBus(address = env.DBUS_SESSION_BUS_ADDRESS) {
-    write(
-      'services/org.a11y.Bus.service',
-      '[D-BUS Service]\nName=org.a11y.Bus\nExec=/usr/libexec/at-spi-bus-launcher\n',
-    );
+    offer('org.a11y.Bus', '/usr/libexec/at-spi-bus-launcher');
     const policy =
       '<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>';
     const config = `<type>session</type><listen>${address}</listen><servicedir>${folder}/services</servicedir>${policy}`;
@@ -121,6 +163,7 @@ export async function startSession(desktop: string) {
   async function stop() {
     watchdog.kill();
     await until('the session to end', () => (kill(), strays().length === 0));
+    debian?.leave();
     await removeFolder(folder);
   }
 
@@ -129,5 +172,10 @@ export async function startSession(desktop: string) {
   const watchdog = spawn('sh', ['-c', sweep, folder], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
   watchdog.unref();
   (watchdog.stdin as Socket).unref();
-  return { env, folder, start, run, write, startBus, stop };
+  return {
+    ...{ env, folder, node, inside, start, run, write, offer, service, startBus, startPipeWire, startPerson, stop },
+    /** Starts a server on this desktop. */
+    connect: (flags?: string[], more = {}) =>
+      connect({ env: { ...env, ...more }, flags, command, cliCommand: command }),
+  };
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { Stage } from '../rig.js';
+import type { Ability, Stage } from '../rig.js';
 
-export function pointerTests(stage: Stage) {
+export function pointerTests(stage: Stage, lacks: (ability: Ability) => boolean) {
   const act = (tool: string, args: object) => stage.agent.call(tool, { ...args, observe: 'none' });
 
   test('a move arrives at its pixel', async () => {
@@ -40,6 +40,10 @@ export function pointerTests(stage: Stage) {
 
   test('a point of a shot hits that spot', async () => {
     const at = await stage.padOf(stage.probe);
+    if (lacks('capture')) {
+      const refusal = await stage.agent.refusal('screenshot_region', { ...at(100, 20), w: 200, h: 100 });
+      return expect(refusal).toMatchObject({ code: 'unsupported' });
+    }
     const { id, scale } = await stage.capture('screenshot_region', { ...at(100, 20), w: 200, h: 100 });
     await act('click', { shot: id, x: 60 * scale, y: 40 * scale });
     await expect.poll(() => stage.probe.received('button')[0]).toMatchObject({ x: 160, y: 60 });

@@ -8,7 +8,13 @@ function padColours(shot: { colourAt(point: Point): string }, at: (x: number, y:
   return middles.map((x) => shot.colourAt(at(x, square / 2)));
 }
 
-export function screenTests(stage: Stage) {
+export function screenTests(stage: Stage, lacks: (ability: Ability) => boolean) {
+  if (lacks('capture')) {
+    return test.for(['screenshot_fullscreen', 'screenshot_active_window'])('%s says why it cannot', async (tool) => {
+      expect(await stage.agent.refusal(tool)).toMatchObject({ code: 'unsupported', hint: expect.any(String) });
+    });
+  }
+
   test('there is one primary screen, and a capture has its size', async () => {
     const { screens } = await stage.agent.call('get_screen_info');
     expect(screens.filter(({ primary }: { primary: boolean }) => primary)).toHaveLength(1);
