@@ -13,6 +13,8 @@ export function monotonicMs(): number {
 export class IdleWatch {
   /** How often input came that was not sent through `own`. */
   foreignInputs = 0;
+  /** Whether the next input will be reported by itself. */
+  resting = false;
   /** What happened before we looked is unknown, and to wait needlessly is the safe mistake. */
   private lastInput = monotonicMs();
   private ours = false;
@@ -31,10 +33,14 @@ export class IdleWatch {
     const notification = wire.create('ext_idle_notification_v1', {
       resumed: () => {
         this.lastInput = monotonicMs();
+        this.resting = false;
         foreign = !this.ours;
         if (foreign) this.foreignInputs++;
       },
-      idled: () => foreign && (this.lastInput = monotonicMs()),
+      idled: () => {
+        this.resting = true;
+        if (foreign) this.lastInput = monotonicMs();
+      },
     });
     notifier?.send(
       this.inhibitable ? 'get_idle_notification' : 'get_input_idle_notification',

@@ -12,6 +12,7 @@ import { keyboardFromOutside } from '../portal/keyboard.js';
 import { answerMs, backEndCaughtUp, screenSaverActive } from '../portal/session.js';
 import type { Shell } from '../portal/shell.js';
 import { WaylandWindows, type Described } from '../windows.js';
+import { IdleTally } from './input-tally.js';
 import { Screenshots } from './screenshots.js';
 import { kwin, KWinScript } from './script.js';
 import { watchShortcut } from './stop-key.js';
@@ -25,7 +26,7 @@ const overviews = ['overview', 'windowview', 'desktopgrid'];
 
 const stopKeyLimit =
   'The stop key is a KDE global shortcut, which stays in System Settings. The focused program does not get it, and it is not heard on the lock screen.';
-const yieldingLimit = 'On KDE the user’s input is seen between actions, but does not stop one that is running.';
+const yieldingLimit = 'On KDE the user’s input is not seen while glasshand holds a key down.';
 
 /** `undefined` on another desktop. */
 export async function kdeShell(display: Display, bus: Connection, busAddress: string): Promise<Shell | undefined> {
@@ -66,6 +67,7 @@ export async function kdeShell(display: Display, bus: Connection, busAddress: st
       return [...idle.limits, yieldingLimit, stopKeyRefusal ?? stopKeyLimit];
     },
     clock: () => idle.clock(),
+    tally: new IdleTally(idle, display.wire),
     onChord: (chord, listener) =>
       watchShortcut(bus, chord, listener).catch((thrown: unknown) => {
         stopKeyRefusal = `The stop key does not work: ${GlasshandError.from(thrown).message}.`;

@@ -213,13 +213,14 @@ export class PortalInput implements Input {
   /** All keys of a stroke but the last are modifiers. `isModifying` says that the last is one too. */
   private async strike(stroke: Stroke, down: boolean, isModifying = false): Promise<void> {
     for (const code of down ? stroke : stroke.toReversed()) {
-      await this.order.beforeKey({ modifies: isModifying || code !== stroke.at(-1) });
-      await this.send('KeyboardKeycode', 'iu', code, Number(down));
+      const modifies = isModifying || code !== stroke.at(-1);
+      await this.order.beforeKey({ modifies });
+      const notify = (): Promise<void> => this.session!.notify('KeyboardKeycode', 'iu', code, Number(down));
+      await this.parts.presence.own(notify, { keyboard: true, holdsKey: down && !modifies });
     }
   }
 
   private send(event: string, signature: string, ...values: number[]): Promise<void> {
-    this.parts.presence.sending(event.startsWith('Keyboard'));
-    return this.session!.notify(event, signature, ...values);
+    return this.parts.presence.own(() => this.session!.notify(event, signature, ...values));
   }
 }

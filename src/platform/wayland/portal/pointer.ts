@@ -74,7 +74,6 @@ export class PointerMotion {
   }
 
   private send(event: string, signature: string, ...values: number[]): Promise<void> {
-    this.parts.presence.sending(false);
-    return this.session.notify(event, signature, ...values);
+    return this.parts.presence.own(() => this.session.notify(event, signature, ...values));
   }
 }

@@ -26,7 +26,7 @@ export class PortalPresence implements Presence {
 
   /** The shell names each device that was used. We have one keyboard and one pointer, neither of them hardware. */
   async interrupted(): Promise<boolean> {
-    if (this.userSeen) return true;
+    if (this.userSeen || (await this.shell.tally?.interrupted())) return true;
     const devices = (await this.shell.usedDevices?.().catch(ignoring('unsupported'))) ?? [];
     const ours = new Set(this.used);
     return devices.some(({ keyboard, hardware }) => hardware || !ours.delete(keyboard));
@@ -39,6 +39,7 @@ export class PortalPresence implements Presence {
   async begin(): Promise<void> {
     this.used.clear();
     this.userSeen = false;
+    await this.shell.tally?.begin();
     await this.shell.watchDevices?.().catch(ignoring('unsupported'));
   }
 
@@ -46,9 +47,11 @@ export class PortalPresence implements Presence {
     this.userSeen = true;
   }
 
-  sending(keyboard: boolean): void {
+  /** Every event of ours goes through here. */
+  own(send: () => Promise<void>, { keyboard = false, holdsKey = false } = {}): Promise<void> {
     this.used.add(keyboard);
     this.lastSent = monotonicMs();
+    return this.shell.tally ? this.shell.tally.own(send, holdsKey) : send();
   }
 
   /** Waits until the compositor has had all that was sent. */

@@ -9,6 +9,14 @@ import type { KeyboardState } from './layout.js';
 /** Without a clipboard and pins of the shell's own, those of the Wayland protocols are used. */
 export type ShellPorts = Partial<Pick<Desktop, 'clipboard' | 'pins'>> & { windows: WaylandWindows };
 
+/** Tells the user's input from ours, where the shell does not name devices. */
+export interface InputTally {
+  begin(): Promise<void>;
+  /** `holdsKey` says that a key which is no modifier is down afterwards. */
+  own(send: () => Promise<void>, holdsKey: boolean): Promise<void>;
+  interrupted(): Promise<boolean>;
+}
+
 /** What a desktop's shell tells and does beyond the portals. What it cannot do throws `unsupported`. */
 export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
   readonly name: string;
@@ -45,6 +53,7 @@ export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
   watchDevices?(): Promise<void>;
   /** Those that were used since `watchDevices`. */
   usedDevices?(): Promise<{ keyboard: boolean; hardware: boolean }[]>;
+  readonly tally?: InputTally;
   /** Resolves once the portal's back end has passed our input to the compositor. */
   inputForwarded?(): Promise<void>;
   diagnose(): Promise<Finding[]>;
