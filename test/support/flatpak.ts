@@ -11,7 +11,6 @@ export async function installFlatpak({ folder, run, write }: Gnome) {
   write('.flatpak/runtime/metadata', `[Runtime]\nname=${runtime}\nruntime=${platform}\n`);
   write('.flatpak/app/metadata', `[Application]\nname=${app}\nruntime=${platform}\n[Context]\nsockets=wayland\n`);
   for (const part of ['runtime/usr', 'runtime/files', 'app/files', 'app/export']) write(`.flatpak/${part}/.keep`, '');
-  write(`run/doc/by-app/${app}/.keep`, '');
   const repository = join(folder, '.flatpak/repository');
   const key = join(folder, '.flatpak/key.gpg');
   await run('gpg', '--batch', '--passphrase=', '--quick-generate-key', 'rig@example.test', 'rsa2048');
@@ -21,7 +20,7 @@ export async function installFlatpak({ folder, run, write }: Gnome) {
   await run('flatpak', ...publish, join(folder, '.flatpak/app'));
   await run('flatpak', 'remote-add', '--user', `--gpg-import=${key}`, 'rig', repository);
   await run('flatpak', 'install', '--user', '--noninteractive', 'rig', runtime, app);
-  const access = ['--filesystem=home', `--filesystem=${checkout}:ro`, '--env=GSETTINGS_BACKEND=memory'];
+  const access = [`--filesystem=${checkout}:ro`, '--env=GSETTINGS_BACKEND=memory'];
   return (command: string, ...args: string[]) => [
     ...['run', '--die-with-parent', '--usr-path=/usr', ...access, `--command=${command}`, app],
     ...args,

@@ -48,14 +48,15 @@ export async function startGnome({ size = '1920x1080', suite, scale = 1 }: Optio
   if (suite) {
     delete env.GTK_USE_PORTAL;
     session.offer('org.freedesktop.impl.portal.PermissionStore', '/usr/libexec/xdg-permission-store');
-    // In namespaces of its own, so that it may mount its folder, and leaves no mount behind.
-    const documents = '/usr/bin/unshare --map-current-user --mount --keep-caps /usr/libexec/xdg-document-portal';
-    session.offer('org.freedesktop.portal.Documents', documents);
     session.offer('org.freedesktop.impl.portal.desktop.gtk', '/usr/libexec/xdg-desktop-portal-gtk');
     session.offer('org.gnome.Nautilus', '/usr/bin/nautilus --gapplication-service');
   }
   await session.startBus();
   await session.startBus(env.DBUS_SYSTEM_BUS_ADDRESS);
+  if (session.debian) {
+    session.debian.startMounting('/usr/libexec/xdg-document-portal', env);
+    await run('gdbus', 'wait', '--session', '--timeout', '60', 'org.freedesktop.portal.Documents');
+  }
   await run(session.node, join(root, 'gnome-extension/install.mjs'));
 
   const dbus = (name: string, path: string, method: string, ...args: string[]) =>

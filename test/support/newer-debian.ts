@@ -1,8 +1,7 @@
 // A newer Debian from `.cache/`, in which a rig's programs run as a user that is not root, with no network.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { rootOf } from '../../scripts/desktops/roots.mjs';
@@ -11,13 +10,15 @@ export type Suite = 'trixie' | 'sid';
 
 export const checkout = join(import.meta.dirname, '../..');
 
-/** Gives the words to put before a command. The checkout, `/tmp` and the pids are the same inside as outside. */
+/** Gives the words to put before a command. Pids, and all folders but the system's, are the same inside as outside. */
 export async function enterDebian(suite: Suite) {
   const root: string = rootOf(suite);
   const node = process.execPath;
-  const shared = ['/proc', '/tmp', tmpdir(), checkout, realpathSync(join(checkout, 'node_modules'))];
+  const system = /^(usr|etc|var|s?bin|lib\w*|dev|sys|run|boot|lost\+found)$/;
+  const folders = readdirSync('/', { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const shared = folders.filter(({ name }) => !system.test(name)).map(({ name }) => `/${name}`);
   const args = [
-    ['--unshare-user', '--unshare-net', '--uid', '65534', '--gid', '65534'],
+    ['--unshare-user', '--unshare-net', '--uid', '65534', '--gid', '65534', '--cap-add', 'CAP_SYS_ADMIN'],
     ['usr', 'etc', 'var'].flatMap((folder) => ['--ro-bind', join(root, folder), `/${folder}`]),
     ['bin', 'sbin', 'lib', 'lib64'].flatMap((folder) => ['--symlink', `usr/${folder}`, `/${folder}`]),
     ['--dev-bind', '/dev', '/dev', '--ro-bind', '/sys', '/sys', '--tmpfs', '/run', '--tmpfs', '/var/tmp'],
@@ -29,13 +30,18 @@ export async function enterDebian(suite: Suite) {
     ['--perms', '1777', '--tmpfs', '/tmp/.X11-unix'],
   ].flat();
   // This shell keeps the namespaces open until its input closes.
-  const holder = spawn('bwrap', [...args, 'sh', '-c', 'echo $$; read _'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const shell = 'echo $$; while read -r words; do env -i $words >/dev/null 2>&1 & done';
+  const holder = spawn('bwrap', [...args, 'sh', '-c', shell], { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface(holder.stdout);
   const [pid] = await Promise.race([once(lines, 'line'), once(lines, 'close')]);
   if (!pid) throw new Error(`bwrap could not enter ${root}`);
   const namespaces = ['--user', '--mount', '--net', '--preserve-credentials'];
   return {
     prefix: ['nsenter', `--target=${pid}`, ...namespaces, 'env', `--chdir=${checkout}`],
+    /** Starts a program that may mount. This machine sees none of its mounts, and they end with the rig. */
+    startMounting(file: string, env: Record<string, string>) {
+      holder.stdin.write(`${[...Object.entries(env).map((pair) => pair.join('=')), file].join(' ')}\n`);
+    },
     leave: () => holder.stdin.end(),
   };
 }

@@ -173,7 +173,7 @@ export async function startSession(desktop: string, suite?: Suite) {
   watchdog.unref();
   (watchdog.stdin as Socket).unref();
   return {
-    ...{ env, folder, node, inside, start, run, write, offer, service, startBus, startPipeWire, startPerson, stop },
+    ...{ env, folder, node, debian, start, run, write, offer, service, startBus, startPipeWire, startPerson, stop },
     /** Starts a server on this desktop. */
     connect: (flags?: string[], more = {}) =>
       connect({ env: { ...env, ...more }, flags, command, cliCommand: command }),

@@ -9,6 +9,8 @@ const root = join(import.meta.dirname, '../..');
 test.for([
   ['43.9', '43', /^function init/m],
   ['46.0', '46', /^export default class/m],
+  ['51.0', '51', /^export default class/m],
+  ['60.beta', '60', /^export default class/m],
 ] as const)(
   'for GNOME %s the installer picks the right entry point, and keeps other extensions',
   ([version, major, entry]) => {

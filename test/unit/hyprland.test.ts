@@ -15,7 +15,7 @@ function client(title: string, address: string, more: object = {}) {
   return { title, address, class: 'editor', pid: 40, ...place, ...state, ...more };
 }
 
-async function standIn(commandAnswer = 'ok') {
+async function standIn(commandAnswer = 'ok', configProvider = 'hyprlang') {
   const runtime = mkdtempSync(join(tmpdir(), 'hypr-'));
   const folder = join(runtime, 'hypr/instance');
   mkdirSync(folder, { recursive: true });
@@ -24,6 +24,7 @@ async function standIn(commandAnswer = 'ok') {
     'j/monitors': [{ focused: true, activeWorkspace: { id: 1 }, specialWorkspace: { id: 0 } }],
     'j/activewindow': { address: '0x5600000010' },
     'j/binds': [],
+    'j/status': { configProvider },
     'j/clients': [
       client('main', '0x5600000010'),
       client('elsewhere', '0x5600000020', { workspace: { id: 2, name: '2' } }),
@@ -79,4 +80,15 @@ test('the stop key is a binding that sends an event, and is made again after a r
   listeners[0].write(`activewindow>>a,b\ncustom>>${commands[0].split(',').at(-1)}\nconfigreloaded>>\n`);
   await expect.poll(() => commands).toEqual([commands[0], commands[0]]);
   expect(stop).toHaveBeenCalledOnce();
+});
+
+test('with a Lua configuration, actions and the stop key are Lua', async () => {
+  const { hyprland, commands } = await standIn('ok', 'lua');
+  const [dialog] = await hyprland.windows();
+  await hyprland.change(dialog as unknown as Placed, { action: 'minimize' });
+  await hyprland.onChord(parseChord('ctrl+Escape'), vi.fn());
+  expect(commands).toEqual([
+    '/dispatch hl.dsp.window.move({ window = "address:0x5600000040", workspace = "special:minimized", follow = false })',
+    expect.stringMatching(/^\/eval hl\.bind\("CTRL \+ 0xff1b", hl\.dsp\.event\("glasshand-stop-.*non_consuming = true/),
+  ]);
 });

@@ -15,10 +15,15 @@ async function startPortal() {
   /** The persist mode and the restore token of each request. */
   const requests: unknown[] = [];
   let done = 0;
-  createInterface(child.stdout!).on('line', (line) => (line === '"done"' ? done++ : requests.push(JSON.parse(line))));
+  let asking = false;
+  createInterface(child.stdout!).on('line', (line) => {
+    if (line === '"done"') done++;
+    else if (line === '"asking"') asking = true;
+    else requests.push(JSON.parse(line));
+  });
   await expect.poll(() => done).toBe(1);
 
-  async function user(command: 'share' | 'ignore' | 'revoke') {
+  async function user(command: 'share' | 'ignore' | 'revoke' | 'cancel' | 'fail') {
     const before = done;
     child.stdin!.write(`${command}\n`);
     await expect.poll(() => done).toBe(before + 1);
@@ -30,7 +35,7 @@ async function startPortal() {
     onTestFinished(() => bus.close());
     return { bus, consent: new Consent(bus, { tokenFile, locked: async () => false, ...options }) };
   }
-  return { child, requests, user, server, tokenFile };
+  return { child, requests, user, server, tokenFile, asking: () => asking };
 }
 
 test('the restore token is kept from one server to the next, for the user alone', async () => {
@@ -103,4 +108,16 @@ test('input that fails closes the session, so that nothing stays down', async ()
   const session = await (await server()).consent.get();
   await expect(session.notify('PointerButton', 'iu', 0x110, 0)).rejects.toMatchObject({ code: 'unavailable' });
   await expect.poll(() => requests).toContain('closed');
+});
+
+test.for([
+  ['cancel', 'The user refused to share the screen'],
+  ['fail', 'The remote desktop portal failed at Start'],
+] as const)('the answer "%s" is told as what it is', async ([answer, message]) => {
+  const { server, user, asking } = await startPortal();
+  await user('ignore');
+  const outcome = (await server()).consent.get().catch((error) => error);
+  await expect.poll(asking).toBe(true);
+  await user(answer);
+  expect(await outcome).toMatchObject({ code: 'unavailable', message });
 });

@@ -7,6 +7,7 @@ import { decodeArguments, encodeMessage, splitMessages } from '../../src/platfor
 import { Keymap } from '../../src/platform/wayland/wlroots/keymap.js';
 import { Edges } from '../../src/platform/wayland/wlroots/outline.js';
 import { Popups } from '../../src/platform/wayland/wlroots/popups.js';
+import { chooseLayout, frameOf } from '../../src/platform/wayland/wlroots/shared-frame.js';
 import { splitSwayMessages } from '../../src/platform/wayland/wlroots/sway-ipc.js';
 import { fill, noise, solid } from '../support/pictures.js';
 
@@ -166,4 +167,19 @@ test('a menu is listed where it is once its program has finished drawing', async
   const owner = { ...window, active: true, minimized: false, shown: true, xwayland: false };
   const hwnd = await popups.find(owner, { x: 50, y: 50, w: 76, h: 44 });
   expect(await popups.above([owner])).toMatchObject([{ hwnd, rect: last }]);
+});
+
+test.for([
+  ['BG24', '010203040506'],
+  ['RG24', '030201060504'],
+])('three-byte pixels in %s, with padded rows, keep their colours', ([letters, bytes]) => {
+  const layout = chooseLayout({ width: 2, height: 2 }, [
+    Buffer.from('NV12').readUInt32LE(),
+    Buffer.from(letters).readUInt32LE(),
+  ]);
+  const data = Buffer.alloc(2 * layout.stride);
+  data.write(bytes, layout.stride, 'hex');
+  const whole = { x: 0, y: 0, w: 2, h: 2 };
+  const pixels = cutOut({ ...frameOf(data, layout), transform: 0, bottomUp: false }, whole, whole);
+  expect(pixels.data.toString('hex')).toBe('000000000000010203040506');
 });

@@ -78,11 +78,12 @@ function takesPath(node: UiNode): boolean {
   return node.states.includes('editable') && node.role !== 'spinbutton' && inView(node) && !saying('search')(node);
 }
 
-export async function locationField(call: ControlCall, window: SeenWindow): Promise<UiNode> {
+/** `fits` tells it from another field, which may have the focus until the program gets to our keys. */
+export async function locationField(call: ControlCall, window: SeenWindow, fits = takesPath): Promise<UiNode> {
   await call.hands.press(parseChord('ctrl+l'), { window });
   const appeared = async (): Promise<UiNode | undefined> => {
     const focus = await call.eyes.elements.focused(window);
-    return typeof focus === 'object' && takesPath(focus) ? focus : undefined;
+    return typeof focus === 'object' && fits(focus) ? focus : undefined;
   };
   const location = await poll(appeared, { timeoutMs: timeLimits.pathField, signal: call.signal });
   if (location) return location;

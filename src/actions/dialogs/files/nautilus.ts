@@ -17,7 +17,9 @@ import { means, saying } from '../words.js';
 import { locationField, questionOf, writePathInto } from './by-elements.js';
 import type { FileDialog, Purpose } from './file-dialog.js';
 
-const bottomBarHeight = 70;
+const [headerHeight, bottomBarHeight] = [50, 70];
+/** Back, Forward, the path and the view's options. No other dialog of Nautilus has so many. */
+const leastHeaderButtons = 4;
 /** The name is a button until it is clicked, and much wider than the bar's other buttons. */
 const leastNameWidth = 200;
 
@@ -38,12 +40,17 @@ function markedIn({ nodes }: Dialog): string[] {
 export function nautilusChooser(call: ControlCall, dialog: Dialog): FileDialog | undefined {
   const { window } = dialog;
   const { accept, name } = bottomBarOf(dialog);
+  const inHeader = (node: UiNode): boolean => node.rect.y < window.rect.y + headerHeight;
   if (window.app !== 'nautilus' || !accept) return undefined;
+  if (dialog.nodes.filter((node) => node.role === 'button' && inHeader(node)).length < leastHeaderButtons)
+    return undefined;
   if (window.owner === undefined && !means(accept.name, 'open', 'save', 'choose', 'ok', 'replace')) return undefined;
   const picksFolder = means(window.title, 'folder') || means(accept.name, 'choose');
   const purpose: Purpose = name ? 'save' : picksFolder ? 'folder' : 'open';
   const press = (key: string): Promise<Delivery> => call.hands.press(parseChord(key), { window });
   const read = (): Promise<Dialog> => readDialog(call, window);
+  const isLocation = (node: UiNode): boolean => node.states.includes('editable') && inHeader(node);
+  const location = (): Promise<UiNode> => locationField(call, window, isLocation);
   /** What has to be marked in the list for the button to choose the path, and whether Enter has followed that. */
   let wanted: { marked: string[]; entered: boolean } | undefined;
 
@@ -57,17 +64,17 @@ export function nautilusChooser(call: ControlCall, dialog: Dialog): FileDialog |
 
   /** The path bar shortens a path. The location field has all of it. */
   async function shownFolder(): Promise<string> {
-    const shown = await call.eyes.elements.text(await locationField(call, window));
+    const shown = await call.eyes.elements.text(await location());
     await press('Escape');
     return resolve(shown);
   }
 
   async function goTo(folder: string): Promise<Delivery> {
-    const delivery = await writePathInto(call, await locationField(call, window), folder.replace(/\/?$/, '/'));
+    const delivery = await writePathInto(call, await location(), folder.replace(/\/?$/, '/'));
     await press('Enter');
     await awaitPart(`did not go to ${quote(folder)}`, async () => {
       const focus = await call.eyes.elements.focused(window);
-      if (typeof focus === 'object' && focus.role === 'textbox') return false;
+      if (typeof focus === 'object' && isLocation(focus)) return false;
       return (await shownFolder()) === resolve(folder);
     });
     return delivery;
@@ -113,7 +120,7 @@ export function nautilusChooser(call: ControlCall, dialog: Dialog): FileDialog |
         return writeText(call, await nameField(), basename(path));
       }
       wanted = { marked: [basename(path)], entered: false };
-      return writePathInto(call, await locationField(call, window), path);
+      return writePathInto(call, await location(), path);
     },
     async pressAccept() {
       if (wanted?.entered === false) {

@@ -1,13 +1,14 @@
 import { dirname } from 'node:path';
 import { GlasshandError, ignoring } from '../../../base/errors.js';
 import type { Finding } from '../../../desktop/desktop.js';
-import { boundsOf } from '../../../desktop/geometry.js';
+import { boundsOf, sameRect } from '../../../desktop/geometry.js';
 import type { Connection } from '../../linux/dbus/connection.js';
 import { ownerOf } from '../../linux/dbus/owner.js';
 import type { Display } from '../backend.js';
 import { DialogCheck } from '../dialogs.js';
 import { IdleWatch } from '../idle.js';
 import { captureInView } from '../in-view.js';
+import { listPins } from '../pins/pin-list.js';
 import { keyboardFromOutside } from '../portal/keyboard.js';
 import { answerMs, backEndCaughtUp, screenSaverActive } from '../portal/session.js';
 import type { Shell } from '../portal/shell.js';
@@ -42,7 +43,7 @@ export async function kdeShell(display: Display, bus: Connection, busAddress: st
 
   async function windows(): Promise<Described[]> {
     const [listed, active] = await Promise.all([
-      script.call('windows').then((all) => dialogs.correct(all)),
+      script.call('windows').then((all) => dialogs.correct(withPins(all, display.socket))),
       bus.get<string[]>(effects, 'activeEffects', answerMs).catch(ignoring('unsupported')),
     ]);
     if (!active?.some((name) => overviews.includes(name))) return listed;
@@ -102,6 +103,12 @@ export async function kdeShell(display: Display, bus: Connection, busAddress: st
     diagnose: async () => [await diagnoseScript(script)],
     close: () => script.unload(),
   };
+}
+
+/** KWin lists a pin as a program's window without a title. */
+function withPins(windows: Described[], socket: string): Described[] {
+  const pins = listPins(socket);
+  return windows.map((window) => pins.find(({ rect }) => window.title === '' && sameRect(rect, window.rect)) ?? window);
 }
 
 async function diagnoseScript(script: KWinScript): Promise<Finding> {

@@ -53,7 +53,10 @@ export class Niri extends ForeignToplevels {
 }
 
 /** The two lists share no id. 0 where windows of several processes look alike. */
-function pidOf({ title, appId, active }: Described, known: NiriWindow[]): number {
+export function pidOf(
+  { title, appId, active }: Pick<Described, 'title' | 'appId' | 'active'>,
+  known: NiriWindow[],
+): number {
   const alike = known.filter((other) => (other.title ?? '') === title && (other.app_id ?? '') === appId);
   const closer = alike.filter((other) => other.is_focused === active);
   const [pid, ...others] = new Set((closer.length > 0 ? closer : alike).map((other) => other.pid));
