@@ -69,6 +69,8 @@ export const timeLimits = {
   dialogButtons: 1000,
   dismissal: 3000,
   pathField: 3000,
+  /** For Nautilus to open a folder, which may be on a network. */
+  chooserFolder: 10_000,
   acceptEnabled: 3000,
   firstAccept: 1000,
   laterAccept: 2000,

@@ -41,13 +41,16 @@ describe('KWin 6 at scale 1.5', { timeout: 180_000 }, () => {
 
   test('a button is hit, and a password field is refused', async () => {
     const form = await openForm(scene, 'gtk3');
-    await act('click_text', { hwnd: form.hwnd, text: 'Save', role: 'button', ...patiently });
+    expect((await scene.agent.call('get_screen_info')).screens).toMatchObject([{ dpr: 1.5 }]);
+    await scene.agent.call('wait_for_element', { hwnd: form.hwnd, name: 'Save', ...patiently });
+    await act('click_text', { hwnd: form.hwnd, text: 'Save', role: 'button' });
     await act('click_text', { hwnd: form.hwnd, text: 'Password', role: 'textbox' });
     expect(await scene.agent.refusal('type_text', { text: 'hunter2' })).toMatchObject({ code: 'sensitive_focus' });
     await expect.poll(form.received).toMatchObject({ clicks: ['Save'], password: '' });
   });
 
   test('the stop key disarms every server', async () => {
+    onTestFinished(async () => void (await scene.agent.cli('arm')));
     const agents = [await anotherAgent(scene), await anotherAgent(scene)];
     for (const agent of agents) expect(await agent.call('get_presence_state')).toMatchObject({ armed: true });
     await scene.desktop.user.press('Control_L', 'Alt_L', 'Shift_L', 'Escape');

@@ -30,11 +30,11 @@ export async function enterDebian(suite: Suite) {
     ['--perms', '1777', '--tmpfs', '/tmp/.X11-unix'],
   ].flat();
   // This shell keeps the namespaces open until its input closes.
-  const shell = 'echo $$; while read -r words; do env -i $words >/dev/null 2>&1 & done';
-  const holder = spawn('bwrap', [...args, 'sh', '-c', shell], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const shell = 'echo $$; while read -r words; do env -i $words >&2 & done';
+  const holder = spawn('bwrap', [...args, 'sh', '-c', shell], { stdio: ["pipe", "pipe", process.env.DESKTOP_LOG ? "inherit" : "ignore"] });
   const lines = createInterface(holder.stdout);
   const [pid] = await Promise.race([once(lines, 'line'), once(lines, 'close')]);
-  if (!pid) throw new Error(`bwrap could not enter ${root}`);
+  if (!pid) throw new Error(`bwrap could not enter ${root}. DESKTOP_LOG=1 shows why.`);
   const namespaces = ['--user', '--mount', '--net', '--preserve-credentials'];
   return {
     prefix: ['nsenter', `--target=${pid}`, ...namespaces, 'env', `--chdir=${checkout}`],

@@ -20,7 +20,7 @@ export function namesWindow({ hwnd, title }: WindowQuery): boolean {
 export async function findWindow(
   call: DesktopCall,
   query: WindowQuery,
-  { willActivate = false } = {},
+  { willActivate = false, withDialogs = false } = {},
 ): Promise<SeenWindow> {
   const { hwnd, title } = query;
   await call.eyes.windows.requireListing();
@@ -30,7 +30,9 @@ export async function findWindow(
     const pool = windows.filter((window) =>
       hwnd !== undefined ? window.hwnd === hwnd : named ? isListed(window) : window.active,
     );
-    return title === undefined ? pool : call.eyes.windows.titled(pool, title);
+    const found = title === undefined ? pool : call.eyes.windows.titled(pool, title);
+    // KDE ends a dialog's title with its program's name. A caller that looks at the dialogs too needs only their owner.
+    return withDialogs ? found.filter(({ owner }) => !found.some((other) => other.hwnd === owner)) : found;
   };
   const here = matching(all);
   const matches = here.length === 0 && named ? matching(await call.eyes.windows.elsewhere()) : here;

@@ -14,7 +14,7 @@ import { nautilusChooser } from './nautilus.js';
 export function awaitFileDialog(call: ControlCall, query: WindowQuery, timeoutMs: number): Promise<FileDialog> {
   return retryUntilFound(call, timeoutMs, async () => {
     const all = await call.eyes.windows.list();
-    const owner = await findWindow(call, query);
+    const owner = await findWindow(call, query, { withDialogs: true });
     for (const window of await dialogsOver(call, owner)) {
       const dialog = window.denied ? undefined : await asFileDialog(call, window);
       if (dialog) return dialog;

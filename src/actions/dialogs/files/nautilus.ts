@@ -1,6 +1,6 @@
 // GNOME's file chooser from version 47. It has no Cancel button, and takes the folder and the name in two places.
 import { basename, dirname, resolve } from 'node:path';
-import { GlasshandError } from '../../../base/errors.js';
+import { GlasshandError, ignoring } from '../../../base/errors.js';
 import { isFolder } from '../../../base/folders.js';
 import { quote } from '../../../base/text.js';
 import { timeLimits } from '../../../base/time-limits.js';
@@ -31,10 +31,11 @@ function bottomBarOf({ window: { rect }, nodes }: Dialog): { accept?: UiNode; na
   return { accept, name: others.find((node) => node.role === 'textbox' || node.rect.w >= leastNameWidth) };
 }
 
-/** The names of the marked files. The sidebar, which has a marked row too, is no table. */
-function markedIn({ nodes }: Dialog): string[] {
+/** The sidebar, which has a marked row too, is no table. Later versions add the kind to a name: "a.txt. File". */
+function marksOnly({ nodes }: Dialog, names: string[]): boolean {
   const files = nodes.filter(({ role }) => role === 'table').flatMap((table) => subtreeOf(table, nodes));
-  return files.filter(({ states }) => states.includes('selected')).map(({ name }) => name);
+  const marked = files.filter(({ states }) => states.includes('selected')).map(({ name }) => `${name}. `);
+  return marked.length === names.length && names.every((name, index) => marked[index]!.startsWith(`${name}. `));
 }
 
 export function nautilusChooser(call: ControlCall, dialog: Dialog): FileDialog | undefined {
@@ -55,28 +56,33 @@ export function nautilusChooser(call: ControlCall, dialog: Dialog): FileDialog |
   let wanted: { marked: string[]; entered: boolean } | undefined;
 
   async function awaitPart<Part>(failure: string, look: () => Promise<Part | undefined | false>): Promise<Part> {
-    const part = await poll(look, { timeoutMs: timeLimits.pathField, signal: call.signal });
+    const part = await poll(look, { timeoutMs: timeLimits.chooserFolder, signal: call.signal });
     if (part) return part;
     throw new GlasshandError('not_delivered', `The file dialog ${failure}`, {
       hint: 'It is still open. Look at it with read_window_text.',
     });
   }
 
-  /** The path bar shortens a path. The location field has all of it. */
+  /** The path bar shortens a path, and the location field has all of it. It is left open: a late Escape would cancel. */
   async function shownFolder(): Promise<string> {
-    const shown = await call.eyes.elements.text(await location());
-    await press('Escape');
-    return resolve(shown);
+    return resolve(await call.eyes.elements.text(await location()));
+  }
+
+  async function enter(path: string): Promise<Delivery> {
+    const delivery = await writePathInto(call, await location(), path);
+    await press('Enter');
+    return delivery;
   }
 
   async function goTo(folder: string): Promise<Delivery> {
-    const delivery = await writePathInto(call, await location(), folder.replace(/\/?$/, '/'));
-    await press('Enter');
-    await awaitPart(`did not go to ${quote(folder)}`, async () => {
+    const delivery = await enter(folder.replace(/\/?$/, '/'));
+    const failure = `did not go to ${quote(folder)}`;
+    await awaitPart(failure, async () => {
       const focus = await call.eyes.elements.focused(window);
-      if (typeof focus === 'object' && isLocation(focus)) return false;
-      return (await shownFolder()) === resolve(folder);
+      return typeof focus !== 'object' || !isLocation(focus);
     });
+    const arrived = async (): Promise<boolean> => (await shownFolder()) === resolve(folder);
+    await awaitPart(failure, () => arrived().catch(ignoring('stale_element', 'not_actionable')));
     return delivery;
   }
 
@@ -120,6 +126,8 @@ export function nautilusChooser(call: ControlCall, dialog: Dialog): FileDialog |
         return writeText(call, await nameField(), basename(path));
       }
       wanted = { marked: [basename(path)], entered: false };
+      // Version 51 marks no file in a folder that it has yet to open.
+      await goTo(dirname(path));
       return writePathInto(call, await location(), path);
     },
     async pressAccept() {
@@ -132,7 +140,7 @@ export function nautilusChooser(call: ControlCall, dialog: Dialog): FileDialog |
       const button = await awaitPart(failure, async () => {
         const now = await read();
         const { accept } = bottomBarOf(now);
-        const agrees = !wanted || markedIn(now).join('/') === wanted.marked.join('/');
+        const agrees = !wanted || marksOnly(now, wanted.marked);
         return agrees && !accept?.states.includes('disabled') && accept;
       });
       return clickNode(call, button);
