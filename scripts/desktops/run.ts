@@ -4,20 +4,23 @@ import { constants } from 'node:os';
 import { startGnome } from '../../test/support/gnome.js';
 import { startKde } from '../../test/support/kde.js';
 
+/** GNOME offers only the scales that divide the screen into whole pixels. */
+const screen = (scale: number) => ({ scale, size: scale === 1 ? '1920x1080' : `${1280 * scale}x${800 * scale}` });
+
 const desktops = new Map<string, (scale: number) => ReturnType<typeof startGnome | typeof startKde>>([
-  ['gnome', (scale) => startGnome({ suite: 'trixie', scale })],
-  ['gnome-next', (scale) => startGnome({ suite: 'sid', scale })],
+  ['gnome', (scale) => startGnome({ suite: 'trixie', ...screen(scale) })],
+  ['gnome-next', (scale) => startGnome({ suite: 'sid', ...screen(scale) })],
   ['kde', (scale) => startKde({ suite: 'sid', scale })],
 ]);
 
 const words = process.argv.slice(2);
 const end = words.indexOf('--');
 const [, name = '', scale = '1'] =
-  /^(\S+)(?: --scale[ =]([1-4](?:\.\d+)?))?$/.exec(words.slice(0, end).join(' ')) ?? [];
+  /^(\S+)(?: --scale[ =]([1-4](?:\.(?:0|25|5|75))?))?$/.exec(words.slice(0, end).join(' ')) ?? [];
 const [command, ...args] = words.slice(end + 1);
 const start = desktops.get(name);
 if (!start || end < 0 || !command) {
-  console.error(`Usage: npm run -s desktop -- ${[...desktops.keys()].join('|')} [--scale 1..4] -- COMMAND…`);
+  console.error(`Usage: npm run -s desktop -- ${[...desktops.keys()].join('|')} [--scale 1|1.25|1.5|…|4] -- COMMAND…`);
   process.exit(2);
 }
 

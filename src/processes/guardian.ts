@@ -11,6 +11,7 @@ const undoers: Record<string, () => Promise<(undo: never) => Promise<void> | voi
   'x11-input': async () => (await import('../platform/x11/input/pending-undo.js')).undoInput,
   'input-method': async () => (await import('../platform/linux/input-methods/find.js')).resumeInputMethod,
   'wlroots-input': async () => (await import('../platform/wayland/wlroots/input.js')).releaseHeld,
+  'kde-input': async () => (await import('../platform/wayland/kde/held-input.js')).releaseHeld,
   'sway-stop-key': async () => (await import('../platform/wayland/wlroots/sway.js')).unbindStopKeys,
   'windows-input': async () => (await import('../platform/windows/input/send-input.js')).releaseHeld,
   'windows-clipboard': async () => (await import('../platform/windows/clipboard/store.js')).restore,

@@ -9,7 +9,10 @@ const [runtime, app] = ['test.glasshand.Platform', 'org.gnome.TextEditor'];
 export async function installFlatpak({ folder, run, write }: Gnome) {
   const platform = `${runtime}/${(await run('flatpak', '--default-arch')).trim()}/master`;
   write('.flatpak/runtime/metadata', `[Runtime]\nname=${runtime}\nruntime=${platform}\n`);
-  write('.flatpak/app/metadata', `[Application]\nname=${app}\nruntime=${platform}\n[Context]\nsockets=wayland\nfilesystems=home\n`);
+  write(
+    '.flatpak/app/metadata',
+    `[Application]\nname=${app}\nruntime=${platform}\n[Context]\nsockets=wayland\nfilesystems=home\n`,
+  );
   for (const part of ['runtime/usr', 'runtime/files', 'app/files', 'app/export']) write(`.flatpak/${part}/.keep`, '');
   const repository = join(folder, '.flatpak/repository');
   const key = join(folder, '.flatpak/key.gpg');

@@ -24,6 +24,8 @@ export async function startKde({ suite, scale = 1 }: { suite?: Suite; scale?: nu
   // Without a graphics card, KWin's streams have no frames, so pictures come from its screenshot interface.
   const compositor = await service('org.kde.KWin', 'env', 'KWIN_SCREENSHOT_NO_PERMISSION_CHECKS=1', ...kwin, ...screen);
   env.WAYLAND_DISPLAY = 'wayland-0';
+  // KWin 6 takes its flag only as a factor for the screen's size.
+  if (suite && scale !== 1) await run('kscreen-doctor', `output.Virtual-0.scale.${scale}`);
   const portal = await run('dpkg-query', '--listfiles', 'xdg-desktop-portal-kde');
   await service('org.freedesktop.impl.portal.desktop.kde', /^.*\/libexec\/xdg-desktop-portal-kde$/m.exec(portal)![0]);
   await service('org.freedesktop.portal.Desktop', '/usr/libexec/xdg-desktop-portal');

@@ -31,7 +31,9 @@ export async function enterDebian(suite: Suite) {
   ].flat();
   // This shell keeps the namespaces open until its input closes.
   const shell = 'echo $$; while read -r words; do env -i $words >&2 & done';
-  const holder = spawn('bwrap', [...args, 'sh', '-c', shell], { stdio: ["pipe", "pipe", process.env.DESKTOP_LOG ? "inherit" : "ignore"] });
+  const holder = spawn('bwrap', [...args, 'sh', '-c', shell], {
+    stdio: ['pipe', 'pipe', process.env.DESKTOP_LOG ? 'inherit' : 'ignore'],
+  });
   const lines = createInterface(holder.stdout);
   const [pid] = await Promise.race([once(lines, 'line'), once(lines, 'close')]);
   if (!pid) throw new Error(`bwrap could not enter ${root}. DESKTOP_LOG=1 shows why.`);

@@ -13,6 +13,7 @@ import { keyboardFromOutside } from '../portal/keyboard.js';
 import { answerMs, backEndCaughtUp, screenSaverActive } from '../portal/session.js';
 import type { Shell } from '../portal/shell.js';
 import { WaylandWindows, type Described } from '../windows.js';
+import { heldInput } from './held-input.js';
 import { IdleTally } from './input-tally.js';
 import { Screenshots } from './screenshots.js';
 import { kwin, KWinScript } from './script.js';
@@ -68,6 +69,7 @@ export async function kdeShell(display: Display, bus: Connection, busAddress: st
       return [...idle.limits, yieldingLimit, stopKeyRefusal ?? stopKeyLimit];
     },
     clock: () => idle.clock(),
+    held: heldInput(display.guardian, busAddress),
     tally: new IdleTally(idle, display.wire),
     onChord: (chord, listener) =>
       watchShortcut(bus, chord, listener).catch((thrown: unknown) => {

@@ -102,7 +102,7 @@ export class LayerPin implements HostedPin {
     this.pressedAt = time;
   }
 
-  /** While a button is down, sway measures from where the surface was when it went down. */
+  /** While a button is down, sway measures from where the surface was when it went down, and KWin from where it is. */
   private moved(inside: Point): void {
     this.inside = inside;
     if (!this.grip) return;
@@ -120,6 +120,7 @@ export class LayerPin implements HostedPin {
   private place(rect: Rect): void {
     if (!this.open || !intersection(rect, this.overlay.output.rect)) return;
     this.overlay.place((this.rect = rect));
+    if (this.wire.offered('org_kde_plasma_shell')) this.wire.mark(() => this.grip && (this.grip.rect = rect));
     this.onChange(this.hwnd, rect);
   }
 }

@@ -16,7 +16,7 @@ import { capsLock, type KeyboardState, type Stroke } from './layout.js';
 import { PointerMotion } from './pointer.js';
 import type { PortalPresence } from './presence.js';
 import type { PortalSession } from './session.js';
-import type { Shell } from './shell.js';
+import type { PressEvent, Shell } from './shell.js';
 
 const keysInBurst = 8;
 /** Text of this length or more goes as a whole where it can, in pieces that fit one Wayland message. */
@@ -29,7 +29,7 @@ interface Parts extends Display {
   focused(): Promise<Placed | undefined>;
 }
 
-/** The guardian has nothing to do here: the session ends with this process, and the compositor releases what it held. */
+/** The session ends with this process, and the compositor releases what it held, unless the shell has `held`. */
 export class PortalInput implements Input {
   private session: PortalSession | undefined;
   private motion: PointerMotion | undefined;
@@ -72,10 +72,11 @@ export class PortalInput implements Input {
     this.pressSpacing.reset();
     try {
       if (!this.session || this.session.ended.aborted) return;
-      for (const code of buttons) await this.send('PointerButton', 'iu', code, 0);
+      for (const code of buttons) await this.press('PointerButton', code, false);
       for (const stroke of strokes.reverse()) await this.strike(stroke, false);
       await this.parts.presence.arrived();
     } finally {
+      await this.parts.shell.held?.release();
       await this.order.end();
     }
   }
@@ -92,7 +93,7 @@ export class PortalInput implements Input {
       await this.motion!.confirm();
       this.buttons.add(code);
     }
-    await this.send('PointerButton', 'iu', code, Number(down));
+    await this.press('PointerButton', code, down);
     if (!down) this.buttons.delete(code);
   }
 
@@ -215,9 +216,17 @@ export class PortalInput implements Input {
     for (const code of down ? stroke : stroke.toReversed()) {
       const modifies = isModifying || code !== stroke.at(-1);
       await this.order.beforeKey({ modifies });
-      const notify = (): Promise<void> => this.session!.notify('KeyboardKeycode', 'iu', code, Number(down));
-      await this.parts.presence.own(notify, { keyboard: true, holdsKey: down && !modifies });
+      await this.press('KeyboardKeycode', code, down, down && !modifies);
     }
+  }
+
+  /** A press is noted before it leaves this process, and a release only after it has arrived. */
+  private async press(event: PressEvent, code: number, down: boolean, holdsKey = false): Promise<void> {
+    const { shell, presence } = this.parts;
+    if (down) shell.held?.note(event, code, true);
+    const notify = (): Promise<void> => this.session!.notify(event, 'iu', code, Number(down));
+    await presence.own(notify, { keyboard: event === 'KeyboardKeycode', holdsKey });
+    if (!down) shell.held?.note(event, code, false);
   }
 
   private send(event: string, signature: string, ...values: number[]): Promise<void> {

@@ -188,14 +188,17 @@ function token(): Variant {
   return new Variant('s', `glasshand_${randomUUID().replaceAll('-', '')}`);
 }
 
-/** The portal answers once it has passed our input to its back end, which passes it to the compositor in order. */
-export async function backEndCaughtUp(bus: Connection, desktop: string): Promise<void> {
-  const backEnd = {
+export function backEndOf(desktop: string): Target {
+  return {
     destination: `org.freedesktop.impl.portal.desktop.${desktop}`,
     path: remoteDesktop.path,
     interface: 'org.freedesktop.impl.portal.RemoteDesktop',
   };
-  await bus.get(backEnd, 'AvailableDeviceTypes', answerMs).catch(ignoring('unsupported'));
+}
+
+/** The portal answers once it has passed our input to its back end, which passes it to the compositor in order. */
+export async function backEndCaughtUp(bus: Connection, desktop: string): Promise<void> {
+  await bus.get(backEndOf(desktop), 'AvailableDeviceTypes', answerMs).catch(ignoring('unsupported'));
 }
 
 /** `name` is a screen saver's interface, and by default also its name on the bus. */

@@ -17,6 +17,15 @@ export interface InputTally {
   interrupted(): Promise<boolean>;
 }
 
+export type PressEvent = 'KeyboardKeycode' | 'PointerButton';
+
+/** Where the end of a session does not release what it held. */
+export interface HeldInput {
+  note(event: PressEvent, code: number, down: boolean): void;
+  /** Works without a session. */
+  release(): Promise<void>;
+}
+
 /** What a desktop's shell tells and does beyond the portals. What it cannot do throws `unsupported`. */
 export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
   readonly name: string;
@@ -54,6 +63,7 @@ export interface Shell extends Pick<Presence, 'limits' | 'clock' | 'onChord'> {
   /** Those that were used since `watchDevices`. */
   usedDevices?(): Promise<{ keyboard: boolean; hardware: boolean }[]>;
   readonly tally?: InputTally;
+  readonly held?: HeldInput;
   /** Resolves once the portal's back end has passed our input to the compositor. */
   inputForwarded?(): Promise<void>;
   diagnose(): Promise<Finding[]>;

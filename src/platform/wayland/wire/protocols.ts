@@ -79,6 +79,8 @@ export const protocols = {
     requests: { destroy: '', get_idle_notification: 'ouo', get_input_idle_notification: 'ouo' },
     events: {},
   },
+  // Never bound: it tells that the compositor is KWin.
+  org_kde_plasma_shell: { requests: {}, events: {} },
   org_kde_kwin_idle: { requests: { get_idle_timeout: 'oou' }, events: {} },
   // So has org_kde_kwin_idle_timeout as this.
   ext_idle_notification_v1: { requests: { destroy: '' }, events: { idled: '', resumed: '' } },
