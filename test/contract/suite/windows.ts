@@ -121,7 +121,7 @@ export function windowTests(stage: Stage, lacks: (ability: Ability) => boolean) 
     expect(await change('maximize')).toMatchObject({ effect: 'confirmed' });
     await expect.poll(async () => (await state()).rect.w).toBeGreaterThan(1200);
     // A program that answers the first change only after the second may keep the large size.
-    await stage.agent.call('wait_for_ui_idle', { title: stage.probe.title, quietMs: 500 });
+    if (!lacks('capture')) await stage.agent.call('wait_for_ui_idle', { title: stage.probe.title, quietMs: 500 });
     await stage.probe.command('clear');
     await change('restore');
     await expect.poll(state).toMatchObject({ rect });

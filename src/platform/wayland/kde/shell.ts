@@ -63,7 +63,7 @@ export async function kdeShell(display: Display, bus: Connection, busAddress: st
     lendsClipboard: true,
     // Its portal passes a step on as one unit of the axis.
     stepsPerNotch: 15,
-    cannotStream: renderer === 'qpainter' ? 'KWin runs without OpenGL, and cannot share the screen so' : undefined,
+    cannotStream: renderer === 'qpainter' ? 'KWin runs without OpenGL, so it cannot share the screen' : undefined,
     hidesStreamPositions: Number(major) * 100 + Number(minor) < 606,
     get limits() {
       return [...idle.limits, yieldingLimit, stopKeyRefusal ?? stopKeyLimit];

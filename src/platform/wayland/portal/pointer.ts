@@ -18,6 +18,10 @@ interface Parts {
 /** A compositor without a graphics card takes input only between frames. */
 const arrivalMs = 3000;
 
+/** On a pixel's very edge, a compositor's rounding may give a program the pixel before. Relative motions keep the inset. */
+const inset = 0.25;
+const insetSessions = new WeakSet<PortalSession>();
+
 /** Moves the pointer during one action. The portal does not say where a motion ended, so the shell is asked. */
 export class PointerMotion {
   private sentTo: Point | undefined;
@@ -41,9 +45,10 @@ export class PointerMotion {
       // The portal refuses a point that is multiplied by the scale, and any point without a stream. A relative motion
       // is exact, and so is a screen's corner at any scale.
       let from = this.sentTo ?? (stream ? await this.cursor() : await shell.cursor());
-      if (stream && !(from && contains(screen.rect, from))) {
+      if (stream && !(from && contains(screen.rect, from) && insetSessions.has(this.session))) {
         await this.send('PointerMotionAbsolute', 'udd', stream.node, 0, 0);
-        from = { x, y };
+        from = { x: x - inset, y: y - inset };
+        insetSessions.add(this.session);
       }
       await this.send('PointerMotion', 'dd', point.x - from!.x, point.y - from!.y);
     }
