@@ -51,17 +51,6 @@ export class InputMethodBypass {
 /** A client that has not asked for this long is no longer acting. */
 const interestMs = 15_000;
 
-/**
- * Newer versions of Mutter count a key for a text field as activity only once the input method has handed it back. It
- * still has its device then. GNOME 43 gives it the seat's logical keyboard, but has counted it before.
- */
-function namesItsDevice(event) {
-  if (!(event.get_flags() & Clutter.EventFlags.FLAG_INPUT_METHOD)) return true;
-  const device = event.get_source_device();
-  const isKey = [Clutter.EventType.KEY_PRESS, Clutter.EventType.KEY_RELEASE].includes(event.type());
-  return isKey && Boolean(device) && !(Clutter.InputMode && device.device_mode === Clutter.InputMode.LOGICAL);
-}
-
 /** Which devices were used, never which keys. */
 export class DeviceWatch {
   constructor() {
@@ -71,6 +60,7 @@ export class DeviceWatch {
 
   restart() {
     this.seen.clear();
+    this.keyReturned = false;
     this.list();
   }
 
@@ -78,16 +68,21 @@ export class DeviceWatch {
   list() {
     this.askedAt = Date.now();
     this.watch ||= this.monitor.add_user_active_watch(() => this.notice());
-    return [...this.seen].map((device) => ({
+    const devices = [...this.seen].map((device) => ({
       keyboard: device?.device_type === Clutter.InputDeviceType.KEYBOARD_DEVICE,
       hardware: Boolean(device?.device_node),
     }));
+    // Newer versions of Mutter count a key for a text field only when the input method returns it, without its device.
+    const unnamed = this.keyReturned && !devices.some(({ keyboard }) => keyboard);
+    return unnamed ? [...devices, { keyboard: true, hardware: false }] : devices;
   }
 
   /** The shell sees no event that goes to a program, but each one fires this watch while it is being handled. */
   notice() {
     const event = Clutter.get_current_event();
-    if (event && namesItsDevice(event)) this.seen.add(event.get_source_device());
+    const fromInputMethod = event && (event.get_flags() & Clutter.EventFlags.FLAG_INPUT_METHOD) !== 0;
+    if (event && !fromInputMethod) this.seen.add(event.get_source_device());
+    if (fromInputMethod && event.type() === Clutter.EventType.KEY_PRESS) this.keyReturned = true;
     this.watch = Date.now() - this.askedAt < interestMs && this.monitor.add_user_active_watch(() => this.notice());
   }
 
