@@ -212,7 +212,7 @@ test('without the extension, pictures, clicks and keys work, and the rest says h
   expect(await denying.refusal('screenshot_fullscreen')).toMatchObject(howTo);
   expect((await agent.call('get_presence_state')).limits.join()).toMatch(/stop key does not work/);
   expect((await agent.cli('doctor')).stdout).toMatch(
-    /stop key does not work[^]*install\.mjs|install\.mjs[^]*stop key does not work/,
+    /stop key does not work[^]*All extensions are switched off[^]*disable-user-extensions false/,
   );
 });
 
