@@ -1,4 +1,4 @@
-import { GlasshandError, ignoring } from '../../../base/errors.js';
+import { GlasshandError } from '../../../base/errors.js';
 import { busDaemon, type Connection } from '../../linux/dbus/connection.js';
 import { ownerOf } from '../../linux/dbus/owner.js';
 import { ibusName } from '../../linux/input-methods/ibus.js';
