@@ -33,7 +33,9 @@ export class Overlay {
       },
       closed,
     });
-    shell.send('get_layer_surface', this.layer, this.surface, output.proxy, overlayLayer, 'glasshand');
+    // KWin takes the window's type from this name, and a click activates any type but a few.
+    const scope = wire.offered('org_kde_plasma_shell') ? 'dock' : 'glasshand';
+    shell.send('get_layer_surface', this.layer, this.surface, output.proxy, overlayLayer, scope);
     this.layer.send('set_anchor', anchorTopLeft);
     // Measured from the edge of the screen, not from the panels.
     this.layer.send('set_exclusive_zone', -1);
