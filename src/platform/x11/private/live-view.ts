@@ -15,10 +15,9 @@ const options = [
   // Its guesses at moved windows and scrolling show what is not there, and need a record of all input.
   '-nowireframe -noscrollcopyrect -noxrecord',
   // It would otherwise look at a still screen less and less often, and show the next change late.
-  '-nonap -sb 0 -defer 0 -setdefer -2',
+  '-wait 33 -nonap -sb 0 -defer 0 -setdefer -2',
 ].join(' ');
 
-const lookEveryMs = { eager: 25, usual: 30 };
 const leavingMs = 2000;
 
 /** Runs an x11vnc for each viewer, on a socket pair. So there is no port or socket for anyone else. */
@@ -31,9 +30,9 @@ export class X11LiveView implements LiveView {
     if (fix) throw new GlasshandError('unavailable', detail, { hint: `Run \`${fix}\`.`, fix });
   }
 
-  async open(viewer: Writable, { eager }: { eager: boolean }): Promise<VncServer> {
+  async open(viewer: Writable): Promise<VncServer> {
     // x11vnc also writes to its standard input, from which Node cannot read.
-    const script = `exec x11vnc ${options} -wait ${lookEveryMs[eager ? 'eager' : 'usual']} <&3 >&3`;
+    const script = `exec x11vnc ${options} <&3 >&3`;
     const vnc = spawn('/bin/sh', ['-c', script], {
       env: this.env,
       cwd: '/',
