@@ -6,6 +6,7 @@ import { automation, connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { isBrowser, startForm, toolkits, type Form, type Toolkit } from '../support/forms.js';
 import { expectPaintedAt } from '../support/pictures.js';
+import { inAcceptance } from '../support/repeats.js';
 
 type Rect = Record<'x' | 'y' | 'w' | 'h', number>;
 type Element = { id: string; role: string; name: string; value?: string; rect: Rect; states: string[] };
@@ -86,7 +87,10 @@ function fill(name: string, text: string, more = {}) {
 const centre = ({ x, y, w, h }: Rect) => ({ x: x + (w >> 1), y: y + (h >> 1) });
 const received = () => expect.poll(() => form.received());
 
-describe.each(toolkits.flatMap((toolkit) => [1, 2].map((scale) => ({ toolkit, scale }))))(
+/** `npm test` doubles the scale for one version of each toolkit. */
+const scalesOf = (toolkit: Toolkit) => (inAcceptance || !['gtk4.8', 'qt5'].includes(toolkit) ? [1, 2] : [1]);
+
+describe.each(toolkits.flatMap((toolkit) => scalesOf(toolkit).map((scale) => ({ toolkit, scale }))))(
   '$toolkit at scale $scale',
   ({ toolkit, scale }) => {
     using(toolkit, { scale });

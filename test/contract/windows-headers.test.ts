@@ -63,9 +63,9 @@ const claims: Record<string, string[]> = {
 };
 
 describe('the headers agree on', { timeout: 180_000 }, () => {
-  test.for(Object.keys(claims))('%s', (kind) => {
-    expect(claims[kind].length).toBeGreaterThan(0);
-    expect(errorsIn(claims[kind])).toEqual([]);
+  test(Object.keys(claims).join(', '), () => {
+    for (const [kind, each] of Object.entries(claims)) expect(each.length, kind).toBeGreaterThan(0);
+    expect(errorsIn(Object.values(claims).flat())).toEqual([]);
   });
 
   test('GUIDs', () => {

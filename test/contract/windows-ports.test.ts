@@ -8,6 +8,7 @@ import { windowsPath } from '../../scripts/wine/rig.mjs';
 import type { UiNode } from '../../src/desktop/elements.js';
 import type { TopLevel } from '../../src/desktop/windows.js';
 import { browser, sample } from '../fixtures/windows/trees.js';
+import { acceptanceTest } from '../support/repeats.js';
 import { openStage, writeStage } from '../support/stage.js';
 import { automationLibrary, fixture, startWindows, type WindowsDesktop } from '../support/windows.js';
 
@@ -146,7 +147,7 @@ describe('with UI Automation', () => {
     await ports.call('watch.close');
   });
 
-  test('a thousand calls leak no reference, and closing gives back the rest', async () => {
+  acceptanceTest('a thousand calls leak no reference, and closing gives back the rest', async () => {
     const calls = [
       ['desktop.elements.read', [tree], { offscreen: true }],
       ['desktop.elements.at', tree, { x: 120, y: 275 }],
@@ -241,7 +242,7 @@ describe('without it', () => {
   beforeAll(() => void (ports = openPorts()));
   afterAll(() => void ports.child.kill());
 
-  test('a thousand calls leak no GDI object, handle or MSAA reference', { timeout: 240_000 }, async () => {
+  acceptanceTest('a thousand calls leak no GDI object, handle or MSAA reference', { timeout: 240_000 }, async () => {
     const form = await desktop.openForm();
     const window = await ports.window('Form');
     await ports.call('desktop.windows.activate', window.hwnd);

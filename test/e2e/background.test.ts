@@ -7,6 +7,7 @@ import { endGroup, startDisplay, type Display } from '../support/display.js';
 import { chromiumFlags, type Received } from '../support/forms.js';
 import { chromiumJob, greeting, mousepadJob, onDesktop, order } from '../support/jobs.js';
 import { openProbe } from '../support/probe.js';
+import { acceptanceTest } from '../support/repeats.js';
 
 const timeoutMs = 45_000;
 
@@ -64,7 +65,7 @@ async function idOf(name: string, desktop?: string, role = 'textbox') {
   return (await agent.call('background_elements', { desktop, name, role })).elements[0].id as string;
 }
 
-test('the agent does whole jobs while the user types on, undisturbed', { timeout: 240_000 }, async () => {
+acceptanceTest('the agent does whole jobs while the user types on, undisturbed', { timeout: 240_000 }, async () => {
   const copier = clipboardPeer(display);
   onTestFinished(copier.stop);
   const [editor] = await Promise.all([openProbe(display), copier.copy({ 'text/plain': "the user's own" })]);
@@ -156,7 +157,7 @@ describe("a single-instance program that is open on the user's desktop", () => {
     expect(escaped).toEqual({ pid: expect.any(Number), note: expect.stringContaining('escaped') });
   });
 
-  test('LibreOffice does too', { timeout: 180_000 }, async () => {
+  acceptanceTest('LibreOffice does too', { timeout: 180_000 }, async () => {
     await openForUser('soffice', ['--calc', '--nologo', '--norestore'], 'LibreOffice Calc');
     await expectInBackground('LibreOffice Calc', [], 'Untitled 1');
     expect(await usersWindows()).not.toContain('Untitled 2');

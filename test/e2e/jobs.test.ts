@@ -4,7 +4,7 @@ import { connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { chromiumFlags } from '../support/forms.js';
 import { chromiumJob, greeting, mousepadJob, order } from '../support/jobs.js';
-import { repeats } from '../support/repeats.js';
+import { acceptanceTest, repeats } from '../support/repeats.js';
 import { openSheet, sheetRows } from '../support/sheet.js';
 
 const tenTimes = { repeats: repeats(10) - 1 };
@@ -44,7 +44,7 @@ test('Chromium: fill in and submit a long form', tenTimes, async () => {
   expect(await chromiumJob(agent.call, chromiumFlags(display))).toEqual(order);
 });
 
-test('LibreOffice Calc: read the visible cells of 10,000 rows as a table', tenTimes, async () => {
+acceptanceTest('LibreOffice Calc: read the visible cells of 10,000 rows as a table', tenTimes, async () => {
   const hwnd = await openSheet(agent.call, display.folder);
   const { text, source } = await agent.call('read_window_text', { hwnd });
   expect(source).toBe('elements');

@@ -12,6 +12,7 @@ import { toolNames } from '../support/contract-tools.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { startHttpServer } from '../support/http-server.js';
 import { openProbe, type Probe } from '../support/probe.js';
+import { acceptanceTest } from '../support/repeats.js';
 
 const root = join(import.meta.dirname, '../..');
 // npm unpacks every dependency and builds twice, which takes minutes on a busy machine.
@@ -121,7 +122,7 @@ test(
   },
 );
 
-test('an install from a git URL works on Node 20 and 24', slow, async () => {
+acceptanceTest('an install from a git URL works on Node 20 and 24', slow, async () => {
   await capturesReadsAndClicks(await installed('from-git', `git+file://${source}`));
 });
 

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { automation, bin, connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { inputUses, neutralArguments, sendNoInput, type Stage, type Use } from '../support/input-uses.js';
-import { repeats } from '../support/repeats.js';
+import { inAcceptance } from '../support/repeats.js';
 import { planSubject, python, type Subject } from '../support/subject.js';
 
 const routes = ['directly', 'in run_steps', 'in the background'] as const;
@@ -74,7 +74,7 @@ async function perform({ calls }: Use, route: Route) {
 function usesOn(route: Route, stage: Stage, { spread }: { spread?: number } = {}) {
   return inputUses(stage).filter(({ calls: [[tool]] }, index) => {
     if (tool.startsWith('background_')) return route === 'in the background';
-    return spread === undefined || repeats(2) > 1 || routes[(index + spread) % routes.length] === route;
+    return spread === undefined || inAcceptance || routes[(index + spread) % routes.length] === route;
   });
 }
 
@@ -214,7 +214,7 @@ describe.each(routes)('%s', (route) => {
     await tryEach(
       'Notes',
       spread,
-      (use) => use.pastes || use.calls[0][0] === 'type_text' || (repeats(2) > 1 && keepsWindow(use)),
+      (use) => use.pastes || use.calls[0][0] === 'type_text' || (inAcceptance && keepsWindow(use)),
       () => other.tell('copy', canary, marked),
       async (use, { error, text }) => {
         if (use.pastes) expect.soft(error?.code, `${nameOf(use)}: ${text}`).toBe('app_denied');
