@@ -100,7 +100,7 @@ function limitOf({ options: { limit } }: Invocation): number | undefined {
   try {
     return limit === undefined ? undefined : integer(1, 1_000_000)(limit);
   } catch (thrown) {
-    throw usageError(`--limit cannot be "${limit}": ${messageOf(thrown)}`);
+    throw usageError(`--limit cannot be "${String(limit)}": ${messageOf(thrown)}`);
   }
 }
 

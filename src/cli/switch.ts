@@ -11,7 +11,7 @@ export async function arm(invocation: Invocation): Promise<void> {
   try {
     ms = invocation.options.for === undefined ? undefined : duration(invocation.options.for);
   } catch (thrown) {
-    throw usageError(`--for cannot be "${invocation.options.for}": ${messageOf(thrown)}`);
+    throw usageError(`--for cannot be "${String(invocation.options.for)}": ${messageOf(thrown)}`);
   }
   new MasterSwitch(invocation.settings.folders.state).arm(ms && Math.min(ms, 1e13));
   report(invocation.settings, await (await import('./stop-key.js')).listenWhileArmed(invocation.settings));
