@@ -22,6 +22,12 @@ interface Tracked {
   changedAt?: number;
 }
 
+/** A child of the root that no listing has named yet: a window manager lists a window some time after it shows it. */
+interface Stranger {
+  trail?: Rect;
+  mappedAt?: number;
+}
+
 const { MapNotify, UnmapNotify, ConfigureNotify, CirculateNotify, DestroyNotify } = EventCode;
 const changes: number[] = [MapNotify, UnmapNotify, ConfigureNotify, CirculateNotify, DestroyNotify];
 /** No event marks the end of a compositor's animation. It counts as over after `least` and a pause, or after `most`. */
@@ -29,11 +35,12 @@ const animationMs = { least: 400, pause: 150, most: 5000, awaited: 1200 };
 const answerMs = 500;
 /** Toolkits answer a ping at once, and paint with their next frame. */
 const frameMs = 40;
-const newWindowMs = 50;
+const newWindowMs = { interval: 50, most: 2000 };
 
 export class LeftoverTracker {
   /** By frame. */
   private readonly tracked = new RecentMap<number, Tracked>(1000);
+  private readonly strangers = new RecentMap<number, Stranger>(1000);
   private reading: NodeJS.Timeout | undefined;
 
   constructor(private readonly display: Display) {
@@ -127,10 +134,12 @@ export class LeftoverTracker {
     const all = [...windows, ...elsewhere];
     for (const window of all) {
       const known = this.tracked.get(window.frame.id);
+      const before = (known ?? this.strangers.get(window.frame.id))?.trail;
+      this.strangers.delete(window.frame.id);
       this.tracked.set(window.frame.id, {
         top: { ...window.top, active: false },
         shown: window.frame.viewable,
-        trail: boundsOf([outline(window), ...(known ? [known.trail] : [])]),
+        trail: boundsOf([outline(window), ...(before ? [before] : [])]),
         // Nothing is known of what happened before it was first seen.
         changedAt: known ? known.changedAt : performance.now(),
       });
@@ -140,18 +149,33 @@ export class LeftoverTracker {
 
   private notice({ code, bytes }: XEvent): void {
     if (!changes.includes(code) || bytes.readUInt32LE(4) !== this.display.x.root) return;
-    const one = this.tracked.get(bytes.readUInt32LE(8));
-    if (!one) return code === MapNotify ? this.readSoon() : undefined;
+    const frame = bytes.readUInt32LE(8);
+    const place = code === ConfigureNotify ? readRect(bytes, 16) : undefined;
+    const one = this.tracked.get(frame);
+    if (!one) return this.followStranger(frame, code, place);
     one.changedAt = performance.now();
-    if (code === ConfigureNotify) one.trail = boundsOf([one.trail, readRect(bytes, 16)]);
+    if (place) one.trail = boundsOf([one.trail, place]);
+  }
+
+  private followStranger(frame: number, code: number, place: Rect | undefined): void {
+    if (code === DestroyNotify) return void this.strangers.delete(frame);
+    let { trail, mappedAt } = this.strangers.get(frame) ?? {};
+    if (place) trail = trail && mappedAt !== undefined ? boundsOf([trail, place]) : place;
+    if (code === MapNotify) mappedAt = performance.now();
+    this.strangers.set(frame, { trail, mappedAt });
+    if (code === MapNotify) this.readSoon();
   }
 
   /** A window may close again before the next call, and nobody can then be asked whose it was. */
   private readSoon(): void {
     this.reading ??= setTimeout(() => {
       this.reading = undefined;
-      this.refresh().catch(() => undefined);
-    }, newWindowMs).unref();
+      const isNew = ({ mappedAt = -Infinity }: Stranger): boolean => performance.now() - mappedAt < newWindowMs.most;
+      this.refresh().then(
+        () => [...this.strangers.values()].some(isNew) && this.readSoon(),
+        () => undefined,
+      );
+    }, newWindowMs.interval).unref();
   }
 }
 
