@@ -87,8 +87,8 @@ function fill(name: string, text: string, more = {}) {
 const centre = ({ x, y, w, h }: Rect) => ({ x: x + (w >> 1), y: y + (h >> 1) });
 const received = () => expect.poll(() => form.received());
 
-/** `npm test` doubles the scale for one version of each toolkit. */
-const scalesOf = (toolkit: Toolkit) => (inAcceptance || !['gtk4.8', 'qt5'].includes(toolkit) ? [1, 2] : [1]);
+/** `npm test` doubles the scale for the toolkits that report it most oddly. */
+const scalesOf = (toolkit: Toolkit) => (inAcceptance || ['gtk4', 'qt6', 'chromium'].includes(toolkit) ? [1, 2] : [1]);
 
 describe.each(toolkits.flatMap((toolkit) => scalesOf(toolkit).map((scale) => ({ toolkit, scale }))))(
   '$toolkit at scale $scale',

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { connect, type Agent } from '../support/client.js';
 import { startDisplay, type Display } from '../support/display.js';
 import { isBrowser, startForm, toolkits, type Form } from '../support/forms.js';
+import { inAcceptance } from '../support/repeats.js';
 
 let display: Display;
 let agent: Agent;
@@ -17,7 +18,10 @@ afterAll(async () => {
   await display.stop();
 });
 
-describe.each(toolkits)('%s', (toolkit) => {
+/** `npm test` takes one version of GTK 4 and of Qt. */
+const chosen = toolkits.filter((toolkit) => inAcceptance || !['gtk4.8', 'qt5'].includes(toolkit));
+
+describe.each(chosen)('%s', (toolkit) => {
   let form: Form;
   const quietly = { observe: 'none' };
   const idOf = async (name: string) => (await agent.call('wait_for_element', { hwnd: form.hwnd, name })).element.id;

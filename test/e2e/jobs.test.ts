@@ -40,7 +40,7 @@ test('galculator: work out 127 × 43', tenTimes, async () => {
   await agent.call('window_control', { hwnd, action: 'close' });
 });
 
-test('Chromium: fill in and submit a long form', tenTimes, async () => {
+acceptanceTest('Chromium: fill in and submit a long form', tenTimes, async () => {
   expect(await chromiumJob(agent.call, chromiumFlags(display))).toEqual(order);
 });
 

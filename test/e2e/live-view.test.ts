@@ -11,6 +11,7 @@ import { filesIn } from '../support/files.js';
 import { chromiumFlags } from '../support/forms.js';
 import { startLoginSite } from '../support/login-site.js';
 import { probeScript } from '../support/probe.js';
+import { acceptanceTest } from '../support/repeats.js';
 import { openViewer, viewSocket } from '../support/vnc.js';
 
 let display: Display;
@@ -46,86 +47,90 @@ const textOf = (selector: string) => expect.poll(() => page.locator(selector).al
 const inState = (state: string) => page.locator(`#live[data-state=${state}]`).waitFor();
 const button = (name: string, within = '#live') => page.locator(within).getByRole('button', { name, exact: true });
 
-test('the owner logs in for an agent, the profile keeps the login, and nothing keeps the password', async () => {
-  const password = 'Tr0ub4dor&3 <Éé€密>';
-  const site = await startLoginSite(password);
-  onTestFinished(() => void site.close());
-  const replies: string[] = [];
-  const call = async (tool: string, args = {}) => {
-    const { text, value } = await agent.attempt(tool, args);
-    replies.push(text);
-    return value;
-  };
-  async function openSite(profile: string, title: string) {
-    const { desktop } = await call('background_start', { w: 900, h: 600, profile });
-    const flags = chromiumFlags(display).filter((flag) => !flag.startsWith('--user-data-dir'));
-    await call('background_launch', { app: 'chromium', args: [...flags, site.url], timeoutMs: 50_000 });
-    const steps = [
-      {
-        tool: 'wait_for_element',
-        args: { title, name: title === 'Account' ? 'Balance 4711' : 'User', timeoutMs: 50_000 },
-      },
-    ];
-    expect((await call('run_steps', { desktop, steps })).error).toBeUndefined();
-    return desktop;
-  }
+acceptanceTest(
+  'the owner logs in for an agent, the profile keeps the login, and nothing keeps the password',
+  async () => {
+    const password = 'Tr0ub4dor&3 <Éé€密>';
+    const site = await startLoginSite(password);
+    onTestFinished(() => void site.close());
+    const replies: string[] = [];
+    const call = async (tool: string, args = {}) => {
+      const { text, value } = await agent.attempt(tool, args);
+      replies.push(text);
+      return value;
+    };
+    async function openSite(profile: string, title: string) {
+      const { desktop } = await call('background_start', { w: 900, h: 600, profile });
+      const flags = chromiumFlags(display).filter((flag) => !flag.startsWith('--user-data-dir'));
+      await call('background_launch', { app: 'chromium', args: [...flags, site.url], timeoutMs: 50_000 });
+      const steps = [
+        {
+          tool: 'wait_for_element',
+          args: { title, name: title === 'Account' ? 'Balance 4711' : 'User', timeoutMs: 50_000 },
+        },
+      ];
+      expect((await call('run_steps', { desktop, steps })).error).toBeUndefined();
+      return desktop;
+    }
 
-  onTestFinished(async () => void (await agent.attempt('background_stop')));
-  const desktop = await openSite('Bank', 'Sign in');
-  const idOf = async (name: string) => (await call('background_elements', { name, role: 'textbox' })).elements[0].id;
-  await call('background_type', { id: await idOf('User'), text: 'ann' });
-  await call('background_click', { id: await idOf('Password') });
-  const { error } = await call('background_type', { text: 'guess' });
-  expect(error).toMatchObject({
-    code: 'sensitive_focus',
-    hint: expect.stringContaining(`ask_user (desktop ${desktop})`),
-  });
-  const message = 'Please sign in as <b>ann</b>';
-  const { request } = await call('ask_user', { message, desktop, timeoutMs: 0 });
-  await textOf('.request blockquote').toEqual([message]);
-  await textOf('#desktops .badge').toEqual(['Needs you']);
+    onTestFinished(async () => void (await agent.attempt('background_stop')));
+    const desktop = await openSite('Bank', 'Sign in');
+    const idOf = async (name: string) => (await call('background_elements', { name, role: 'textbox' })).elements[0].id;
+    await call('background_type', { id: await idOf('User'), text: 'ann' });
+    await call('background_click', { id: await idOf('Password') });
+    const { error } = await call('background_type', { text: 'guess' });
+    expect(error).toMatchObject({
+      code: 'sensitive_focus',
+      hint: expect.stringContaining(`ask_user (desktop ${desktop})`),
+    });
+    const message = 'Please sign in as <b>ann</b>';
+    const { request } = await call('ask_user', { message, desktop, timeoutMs: 0 });
+    await textOf('.request blockquote').toEqual([message]);
+    await textOf('#desktops .badge').toEqual(['Needs you']);
 
-  await expect.poll(() => button('Take over', '.request').isEnabled()).toBe(true);
-  await button('Take over', '.request').press('Enter');
-  await inState('controlling');
-  await page.keyboard.type(password.slice(0, 12));
-  // The rest as a password manager or an input method gives it.
-  await page.locator('#live-typing').focus();
-  await page.keyboard.insertText(password.slice(12));
-  for (const tool of ['background_screenshot', 'background_elements', 'background_ocr', 'background_stop']) {
-    expect((await call(tool)).error, tool).toMatchObject({ code: 'user_active' });
-  }
-  // Nor can it look at the page that shows the desktop.
-  expect((await call('screenshot_active_window')).error).toMatchObject({ code: 'user_active' });
-  await page.keyboard.press('F8');
-  await page.keyboard.press('Enter');
-  await expect.poll(() => site.attempts).toEqual([{ user: 'ann', password }]);
-  await textOf('#live-title').toEqual([expect.stringContaining('Account')]);
-  expect(await call('ask_user', { request, timeoutMs: 0 })).toMatchObject({ answer: 'pending' });
-  await page.keyboard.press('F8');
-  await textOf(':focus').toEqual(['Hand back']);
-  await page.keyboard.press('Enter');
-  expect(await call('ask_user', { request })).toEqual({ request, answer: 'done' });
-  expect((await call('background_elements', { name: 'Balance 4711' })).elements).not.toEqual([]);
-  await call('background_screenshot');
-  await page.keyboard.press('Escape');
+    await expect.poll(() => button('Take over', '.request').isEnabled()).toBe(true);
+    await button('Take over', '.request').press('Enter');
+    await inState('controlling');
+    await page.keyboard.type(password.slice(0, 12));
+    // The rest as a password manager or an input method gives it.
+    await page.locator('#live-typing').focus();
+    await page.keyboard.insertText(password.slice(12));
+    for (const tool of ['background_screenshot', 'background_elements', 'background_ocr', 'background_stop']) {
+      expect((await call(tool)).error, tool).toMatchObject({ code: 'user_active' });
+    }
+    // Nor can it look at the page that shows the desktop.
+    expect((await call('screenshot_active_window')).error).toMatchObject({ code: 'user_active' });
+    await page.keyboard.press('F8');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => site.attempts).toEqual([{ user: 'ann', password }]);
+    await textOf('#live-title').toEqual([expect.stringContaining('Account')]);
+    expect(await call('ask_user', { request, timeoutMs: 0 })).toMatchObject({ answer: 'pending' });
+    await page.keyboard.press('F8');
+    await textOf(':focus').toEqual(['Hand back']);
+    await page.keyboard.press('Enter');
+    expect(await call('ask_user', { request })).toEqual({ request, answer: 'done' });
+    expect((await call('background_elements', { name: 'Balance 4711' })).elements).not.toEqual([]);
+    await call('background_screenshot');
+    await page.keyboard.press('Escape');
 
-  const other = await connect({ env });
-  onTestFinished(other.close);
-  expect(await other.refusal('background_start', { profile: 'bank' })).toMatchObject({ code: 'unavailable' });
-  await call('background_stop');
-  await openSite('bank', 'Account');
-  await call('background_stop');
-  expect(site.attempts).toHaveLength(1);
-  expect(statSync(join(env.GLASSHAND_HOME, 'profiles/bank')).mode & 0o077).toBe(0);
+    const other = await connect({ env });
+    onTestFinished(other.close);
+    expect(await other.refusal('background_start', { profile: 'bank' })).toMatchObject({ code: 'unavailable' });
+    await call('background_stop');
+    await openSite('bank', 'Account');
+    await call('background_stop');
+    expect(site.attempts).toHaveLength(1);
+    expect(statSync(join(env.GLASSHAND_HOME, 'profiles/bank')).mode & 0o077).toBe(0);
 
-  const forms = (['utf8', 'utf16le'] as const).map((encoding) => Buffer.from('Tr0ub4dor', encoding));
-  const holds = (bytes: Buffer) => forms.some((form) => bytes.includes(form));
-  expect(filesIn(env.GLASSHAND_HOME).filter((file) => holds(readFileSync(file)))).toEqual([]);
-  expect(holds(Buffer.from(replies.join() + (await page.content())))).toBe(false);
-  await textOf('#feed .owner .said').toEqual(['You answered: done', 'You handed back', 'You took over']);
-  expect(problems).toEqual([]);
-}, 240_000);
+    const forms = (['utf8', 'utf16le'] as const).map((encoding) => Buffer.from('Tr0ub4dor', encoding));
+    const holds = (bytes: Buffer) => forms.some((form) => bytes.includes(form));
+    expect(filesIn(env.GLASSHAND_HOME).filter((file) => holds(readFileSync(file)))).toEqual([]);
+    expect(holds(Buffer.from(replies.join() + (await page.content())))).toBe(false);
+    await textOf('#feed .owner .said').toEqual(['You answered: done', 'You handed back', 'You took over']);
+    expect(problems).toEqual([]);
+  },
+  240_000,
+);
 
 describe('a desktop with a probe', () => {
   let desktop: string;

@@ -84,7 +84,7 @@ async function capturesReadsAndClicks(folder: string) {
   }
 }
 
-test(
+acceptanceTest(
   'the tarball works without install scripts on Node 20 and 24, holds only what runs, and is typed',
   slow,
   async () => {

@@ -7,6 +7,7 @@ import { VirtualPointer } from '../../src/platform/wayland/wlroots/devices.js';
 import { connect } from '../support/client.js';
 import { pixelsOf } from '../support/pictures.js';
 import { openProbe } from '../support/probe.js';
+import { acceptanceTest } from '../support/repeats.js';
 import { startSway, type Sway } from '../support/sway.js';
 import {
   anotherAgent,
@@ -57,7 +58,7 @@ test.for(['scale 1', 'transform 90', 'transform 180', 'transform flipped-270', '
   },
 );
 
-test('at scale 2, pictures have every pixel, and elements and the Mousepad job work', async () => {
+acceptanceTest('at scale 2, pictures have every pixel, and elements and the Mousepad job work', async () => {
   await setOutput('resolution 2200x1500 scale 2');
   const rect = { x: 0, y: 0, w: 1100, h: 750 };
   expect((await scene.agent.call('get_screen_info')).screens).toMatchObject([{ rect, dpr: 2 }]);

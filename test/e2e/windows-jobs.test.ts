@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { windowsPath } from '../../scripts/wine/rig.mjs';
 import type { Agent } from '../support/client.js';
+import { acceptanceTest } from '../support/repeats.js';
 import { fieldsOf, fixture, startWindows, underWine, type WindowsDesktop } from '../support/windows.js';
 
 let desktop: WindowsDesktop;
@@ -44,7 +45,7 @@ describe('Notepad', () => {
     await expect.poll(() => existsSync(file.here) && readFileSync(file.here, 'utf8').replace(/^\ufeff/, '')).toBe(text);
   });
 
-  test('is captured, annotated, read by OCR and found in the history', { timeout: 240_000 }, async () => {
+  acceptanceTest('is captured, annotated, read by OCR and found in the history', { timeout: 240_000 }, async () => {
     await agent.call('type_text', { text: '\nQuarterly invoice', hwnd });
     const find = async () => (await agent.call('find_ocr_text', { text: 'Quarterly', hwnd })).matches;
     await expect.poll(find, { timeout: 60_000 }).toHaveLength(1);

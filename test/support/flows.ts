@@ -69,6 +69,6 @@ export function rearranged(text: string, window: string, { moved, resized, scale
   const control = { do: 'window_control', window };
   const times = scaled ? 2 : 1;
   const size = resized ? [{ ...control, action: 'resize', w: w * times, h: h * times }] : [];
-  flow.steps.splice(opening + 1, 0, ...size, ...(moved ? [{ ...control, action: 'move', x: 137, y: 91 }] : []));
+  flow.steps.splice(opening + 1, 0, ...size, ...(moved ? [{ ...control, action: 'move', x: 137, y: 9 }] : []));
   return stringify(flow);
 }

@@ -47,6 +47,11 @@ export async function typedByUser(probe: Probe, press: (key: string) => Promise<
 
 /** Waits for Chinese mode, which an input method enters a moment after it is asked to. */
 export async function expectPinyin(probe: Probe, press: (key: string) => Promise<unknown>) {
-  await until('Chinese mode', async () => (await typedByUser(probe, press)) === '你', 30_000);
+  const isChinese = async () => {
+    // An engine that started in the middle of the last try still holds some of its keys.
+    await press('Escape');
+    return (await typedByUser(probe, press)) === '你';
+  };
+  await until('Chinese mode', isChinese, 45_000);
   await probe.reset();
 }

@@ -8,6 +8,7 @@ import { greeting, mousepadJob } from './jobs.js';
 import type { Kde } from './kde.js';
 import { pixelsOf } from './pictures.js';
 import { openProbe } from './probe.js';
+import { inAcceptance } from './repeats.js';
 import type { Sway } from './sway.js';
 
 export const exactPictures = [...automation, '--image-size', 'full', '--image-format', 'png'];
@@ -75,7 +76,7 @@ export async function doesMousepadJob({ desktop, agent }: Scene, name: string) {
 }
 
 export function commonCases(scene: Scene) {
-  test.for(['gtk3', 'gtk4', 'gtk4.8', 'qt5'] as const)(
+  test.for(inAcceptance ? (['gtk3', 'gtk4', 'gtk4.8', 'qt5'] as const) : (['gtk4', 'qt5'] as const))(
     'the button, drop-down, menu and dialog of %s are hit',
     async (toolkit) => {
       const act = (tool: string, args: object) => scene.agent.call(tool, { hwnd: form.hwnd, ...args, observe: 'none' });
