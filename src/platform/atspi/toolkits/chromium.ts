@@ -42,6 +42,12 @@ export function chromium(): Toolkit {
         : placement;
     },
 
+    /** A drop-down's options lack SHOWING where its pop-up reaches beyond the page. */
+    visibility: (flags, { inner }) => ({
+      visible: flags.has('visible'),
+      showing: flags.has('showing') || (inner.web && inner.window.kind === 'popup'),
+    }),
+
     /** Outside a page, what lacks SHOWING is hidden. */
     mayScroll: () => false,
 
