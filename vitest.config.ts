@@ -13,7 +13,7 @@ export default defineConfig(({ mode }) => ({
     exclude: mode === 'acceptance' ? [] : ['test/acceptance/**'],
     globalSetup: 'scripts/build.mjs',
     // Most tests wait on real programs, and each file has a display of its own. Windows has only the one desktop.
-    maxWorkers: onWindows ? 1 : 2,
+    maxWorkers: onWindows ? 1 : 3,
     testTimeout: 90_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 15_000, interval: 25 } },
