@@ -66,7 +66,8 @@ export default async function liveView() {
   }
 
   async function cost(what: string) {
-    await sleep(3000);
+    // The runtime collects its garbage for a while after the last key.
+    await sleep(20_000);
     const ours = [...family(agent.pid), ui.server.pid!];
     const named = (pid: number) => readFileSync(`/proc/${pid}/comm`, 'utf8').trim();
     const groups = [
