@@ -70,6 +70,7 @@ describe('Notepad', () => {
   });
 
   test('asks before it closes, and that is not dismissed', async () => {
+    await agent.call('type_text', { text: 'Not saved', hwnd });
     await agent.attempt('window_control', { hwnd, action: 'close' });
     if (underWine) {
       await agent.call('wait_for_element', { hwnd, name: 'Cancel', role: 'button', timeoutMs: 40_000 });
