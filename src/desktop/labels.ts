@@ -22,8 +22,9 @@ export function plainMarks(text: string): string {
     .replace(/[‐–—−]/g, '-');
 }
 
+/** Qt and Windows put a menu item's key after a tab, in the user's language. Others put a chord after spaces. */
 export function withoutShortcut(label: string): string {
-  return label.trim().replace(/(?:\s+(?:ctrl|alt|shift)\+\S+|\t(?:f\d+|del|ins))$/i, '');
+  return label.trim().replace(/(?:\s+(?:ctrl|alt|shift)\+\S+|\t(?:\p{L}\S*|\S))$/iu, '');
 }
 
 /** Whether a cut between `left` and `right` would go through a number, as in 3.|50, 1|,000 or -|75. */
