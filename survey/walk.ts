@@ -137,6 +137,8 @@ class Walk {
     await rig.park();
     const another = async () => (await this.windows()).find(({ hwnd }) => hwnd !== this.window.hwnd);
     const { hwnd } = (inWindow ? undefined : await poll(another, { timeoutMs: openMs })) ?? this.window;
+    // A page of settings is still and blank while it loads.
+    if (inWindow) await rig.agent.attempt('wait_for_text', { hwnd, text: shows, timeoutMs: 30_000 });
     await rig.agent.attempt('wait_for_ui_idle', { hwnd, quietMs: 500, timeoutMs: 4000 });
     const { title, rect } = (await this.windows()).find((window) => window.hwnd === hwnd) ?? this.window;
     const scene = await this.read(hwnd, rect);

@@ -48,3 +48,13 @@ export function fromBgrx(source: Buffer, target: Buffer): void {
 export function offsetOf({ width }: Pixels, x: number, y: number): number {
   return (y * width + x) * 3;
 }
+
+/** Whether it has only flat colour, straight lines across it, and gradients. Anything that is drawn has corners. */
+export function isPlain({ data, width }: Pixels): boolean {
+  const stride = width * 3;
+  for (let row = stride; row < data.length; row += stride) {
+    for (let at = row + 3; at < row + stride; at++)
+      if (Math.abs(data[at]! - data[at - 3]! - data[at - stride]! + data[at - stride - 3]!) > 3) return false;
+  }
+  return true;
+}

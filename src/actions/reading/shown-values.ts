@@ -3,7 +3,7 @@ import { ignoring } from '../../base/errors.js';
 import type { Omission, UiNode, UiTree } from '../../desktop/elements.js';
 import { centerOf, grow, intersection, isEmpty, mapRect, rectOf, type Rect } from '../../desktop/geometry.js';
 import type { Pixels } from '../../desktop/screens.js';
-import { crop, paste } from '../../image/pixels.js';
+import { crop, isPlain, paste } from '../../image/pixels.js';
 import { textOf } from '../../ocr/lines.js';
 import type { SeenWindow } from '../../safety/seen-window.js';
 import type { DesktopCall } from '../call.js';
@@ -68,10 +68,7 @@ export async function withoutBlankAreas(call: DesktopCall, window: SeenWindow, t
     window,
     areas.map(({ hwnd, rect }) => ({ hwnd, rect: grow(rect, -3) })),
   );
-  // Each pixel equals the next.
-  const blank = areas.filter((_, index) =>
-    pictures[index]?.data.subarray(3).equals(pictures[index].data.subarray(0, -3)),
-  );
+  const blank = areas.filter((_, index) => pictures[index] && isPlain(pictures[index]));
   return { ...tree, omitted: omitted.filter((omission) => !blank.includes(omission)) };
 }
 

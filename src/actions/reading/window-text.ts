@@ -1,6 +1,7 @@
 import { GlasshandError, ignoring } from '../../base/errors.js';
 import type { UiNode, UiTree } from '../../desktop/elements.js';
-import type { Rect } from '../../desktop/geometry.js';
+import { centerOf, contains, type Rect } from '../../desktop/geometry.js';
+import { plainLabel } from '../../desktop/labels.js';
 import type { DesktopCall } from '../call.js';
 import { captureWindow } from '../capture/views.js';
 import { inView, unusable, visiblePart } from '../elements/control.js';
@@ -58,18 +59,40 @@ async function completedByOcr(call: DesktopCall, { window }: Part, tree: UiTree)
   const areas = omitted.filter(({ kind }) => kind === 'area');
   const values = await withShownValues(call, window, tree.nodes, { numbers: true });
   const texts = await readAreas(call, window, areas);
-  const found = areas.flatMap(({ ref, hwnd, rect }, index): UiNode[] => {
-    const name = texts[index];
-    return name ? [{ ref: `${ref} area ${index}`, parent: ref, hwnd, role: 'text', name, rect, states: [] }] : [];
+  const nodes = [...values.nodes];
+  areas.forEach(({ ref, hwnd, rect }, index) => {
+    const control = tree.nodes.findLast((node) => (node.ref === ref || node.parent === ref) && isDrawnIn(rect, node));
+    const name = withoutRepeats(texts[index] ?? '', control);
+    if (!name) return;
+    // What is drawn into a field or a row is read before it, as its label or its heading.
+    const at = control ? nodes.findIndex((node) => node.ref === control.ref) : nodes.length;
+    const parent = control?.parent ?? ref;
+    nodes.splice(at, 0, { ref: `${ref} area ${index}`, parent, hwnd, role: 'text', name, rect, states: [] });
   });
   const unread = omitted.filter((omission) => texts[areas.indexOf(omission)] === undefined);
   const byOcr =
-    found.length > 0 ? 'A part of the window exposes no elements. What it has in view was read by OCR.' : undefined;
+    nodes.length > values.nodes.length
+      ? 'A part of the window exposes no elements. What it has in view was read by OCR.'
+      : undefined;
   return {
-    text: await textOfNodes(call, [...values.nodes, ...found]),
+    text: await textOfNodes(call, nodes),
     source: 'elements',
     note: await noteOn(call, { ...tree, omitted: unread }, values.note, byOcr),
   };
+}
+
+function isDrawnIn(area: Rect, { role, rect }: UiNode): boolean {
+  return (role === 'spinbutton' || role === 'listitem') && contains(rect, centerOf(area));
+}
+
+/** Without the lines that only repeat the control's name or value. */
+function withoutRepeats(text: string, control: UiNode | undefined): string {
+  const repeats = (line: string): boolean =>
+    !!control && (plainLabel(line) === plainLabel(control.name) || Number(line) === Number(control.value));
+  return text
+    .split('\n')
+    .filter((line) => !repeats(line))
+    .join('\n');
 }
 
 function isMostlyPicture(whole: Rect, { role, rect, visible = rect, states }: UiNode): boolean {

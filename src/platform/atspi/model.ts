@@ -253,8 +253,8 @@ export interface Toolkit extends Transport {
   exposesOnlyView?(described: DescribedNode): Omission['kind'] | undefined;
   /** Whether it may hold widgets that are drawn, and are not among its children. */
   mayLackChildren?(described: DescribedNode): boolean;
-  /** Where a list draws rows that are not among its children, which lie at `rows`. */
-  missingRows?(described: DescribedNode, rows: Rect[]): Rect | undefined;
+  /** Where it may draw text that is neither in its name nor in those of its `children`. */
+  paintedParts?(described: DescribedNode, children: DescribedNode[]): Rect[];
   /** Whether it makes its children on demand. */
   isVirtual?(placed: PlacedNode): boolean | undefined;
   /** Whether a list's children have to be found by hit tests, because it names the wrong ones. */

@@ -37,6 +37,10 @@ export const gtk2: Toolkit = {
   /** The item that opens a menu is the menu, and lacks SELECTABLE. */
   role: (placed) => (placed.kind === 'menu' && holdsMenuItems(placed.parent) ? 'menuitem' : atk.role(placed)),
 
+  /** GIMP's sliders are long spin buttons, with a label drawn before the number. */
+  paintedParts: ({ role, shown }) =>
+    role === 'spinbutton' && shown && shown.w > 7 * shown.h ? [{ ...shown, w: shown.w - 3 * shown.h }] : [],
+
   /** Component.ScrollTo came after it. */
   requestScroll: async () => false,
 };

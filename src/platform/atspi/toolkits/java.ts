@@ -9,6 +9,8 @@ import { atk } from './atk.js';
 const frames = new Set<Kind>(['frame', 'dialog', 'window']);
 const menuItems = new Set<Kind>(['menu', 'menuItem', 'checkMenuItem', 'radioMenuItem', 'separator']);
 const maxProbes = 600;
+const bars = new Set<Kind>(['panel', 'filler', 'toolBar']);
+const barHeight = 40;
 /** By the menu that they hold for. */
 const menuOffsets = new WeakMap<Accessible, Promise<Point>>();
 
@@ -50,7 +52,8 @@ export const java: Toolkit = {
     if (parent?.kind === 'table') return 'cell';
     if (parent?.kind === 'list') return scope.choices ? 'option' : 'listitem';
     if (kind === 'label' && (parent?.kind === 'tree' || parent?.kind === 'label')) return 'treeitem';
-    if (kind === 'label' && (await object.reportedExtents()).h === 0) return 'columnheader';
+    if (kind === 'label' && parent?.parent?.kind === 'viewport' && (await object.reportedExtents()).h === 0)
+      return 'columnheader';
     if (kind === 'panel' && parent?.kind === 'viewport' && (await isHeaderRow(object))) return 'row';
     return kind === 'popupMenu' && scope.choices ? 'generic' : atk.role(placed);
   },
@@ -70,6 +73,17 @@ export const java: Toolkit = {
 
   /** A component that does not implement Accessible is left out. */
   mayLackChildren: ({ kind }) => kind === 'panel' || kind === 'viewport',
+
+  /** In a status bar or a toolbar, such a component leaves a hole between its neighbours. */
+  paintedParts({ kind, shown }, children) {
+    if (!bars.has(kind) || !shown || shown.h > barHeight) return [];
+    const rects = children.map(({ rect }) => rect).sort((a, b) => a.x - b.x);
+    return rects
+      .slice(1)
+      .map((next, index) => ({ ...shown, x: rects[index]!.x + rects[index]!.w, end: next.x }))
+      .map(({ end, ...hole }) => ({ ...hole, w: end - hole.x }))
+      .filter(({ w, h }) => w >= 2 * h);
+  },
 
   /** In a layered pane the first child is on top. */
   async children(object) {

@@ -1,10 +1,10 @@
 // Qt 5 and 6.
-import { intersection, isEmpty, sameRect } from '../../../desktop/geometry.js';
+import { intersection, isEmpty, sameRect, type Rect } from '../../../desktop/geometry.js';
 import type { Address } from '../bus/program.js';
 import type { RefParts } from '../bus/refs.js';
 import { utf16Offsets } from '../content/text.js';
-import { anchored, widthRatio } from '../layout/placement.js';
-import type { Accessible, PlacedNode, Toolkit } from '../model.js';
+import { anchored, least, widthRatio } from '../layout/placement.js';
+import type { Accessible, DescribedNode, PlacedNode, Toolkit } from '../model.js';
 import { indexOf, isVirtual } from '../tree/tables.js';
 
 const maxNamesakes = 20;
@@ -72,6 +72,8 @@ export function qt(): Toolkit {
     /** An action's item dies with the first menu that showed it, so a menu that is built anew lacks it. */
     mayLackChildren: ({ kind }) => kind === 'popupMenu',
 
+    paintedParts: tallRows,
+
     offsets: utf16Offsets,
 
     /** Its replies are empty. */
@@ -96,6 +98,16 @@ export function qt(): Toolkit {
       return (await Promise.all((await object.children()).slice(1).map(onlyChild))).flat();
     },
   };
+}
+
+/** A delegate draws a section's heading, or a second line, by making the row taller than its name needs. */
+function tallRows({ kind }: DescribedNode, rows: DescribedNode[]): Rect[] {
+  const lowest = kind === 'list' && least(rows, ({ rect }) => rect.h)?.rect;
+  if (!lowest) return [];
+  return rows.flatMap(({ rect, shown, node }) => {
+    const isOneLine = !!node && !node.name.includes('\n') && (node.name.length * lowest.h) / 3 < rect.w;
+    return shown && isOneLine && rect.x === lowest.x && rect.h > 1.6 * lowest.h ? [shown] : [];
+  });
 }
 
 /** A tree makes a new object for a cell or a header each time that it is asked. The old ones stay, and follow their rows. */

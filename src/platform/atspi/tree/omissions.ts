@@ -15,8 +15,20 @@ const containers = new Set<Role>(['canvas', 'document', 'generic', 'group', 'tab
 const rowRoles = new Set<Role>(['listitem', 'option', 'row', 'treeitem']);
 const rowHolders = new Set<Role>(['list', 'listbox', 'table', 'tree']);
 
+/** `holder` is the nearest node that the read lists. */
+export async function omissionsIn(branch: Branch, holder: Ref, options: ReadOptions): Promise<Omission[]> {
+  const { placed, children } = branch;
+  const omission = mayOmit(branch) && (await omissionIn(branch, holder, options));
+  if (omission) return [omission];
+  const parts = placed.object.toolkit.paintedParts?.(
+    placed,
+    children.map((child) => child.placed),
+  );
+  return (parts ?? []).map((rect) => ({ kind: 'area', ref: holder, hwnd: placed.scope.window.hwnd, rect }));
+}
+
 /** A test without calls, which spares most branches `omissionIn`. */
-export function mayOmit({ placed, children, unread }: Branch): boolean {
+function mayOmit({ placed, children, unread }: Branch): boolean {
   const { role, scope } = placed;
   if (
     unread ||
@@ -30,12 +42,7 @@ export function mayOmit({ placed, children, unread }: Branch): boolean {
   return containers.has(role) && (children.length === 0 || (scope.web && children.length > 4));
 }
 
-/** `holder` is the nearest node that the read lists. */
-export async function omissionIn(
-  branch: Branch,
-  holder: Ref,
-  { offscreen }: ReadOptions,
-): Promise<Omission | undefined> {
+async function omissionIn(branch: Branch, holder: Ref, { offscreen }: ReadOptions): Promise<Omission | undefined> {
   const { placed, children, unread } = branch;
   const where = { ref: holder, hwnd: placed.scope.window.hwnd, rect: placed.shown ?? placed.rect };
   if (unread) {
@@ -46,11 +53,6 @@ export async function omissionIn(
   if (kind && (await mayBeScrolled(placed))) return { kind, ...where };
   const gap = placed.object.toolkit.mayLackChildren?.(placed) && largestGap(branch);
   if (gap) return { kind: 'area', ...where, ...(placed.role !== 'menu' && { rect: gap }) };
-  const rows = placed.object.toolkit.missingRows?.(
-    placed,
-    children.map((child) => child.placed.rect),
-  );
-  if (rows) return { kind: 'area', ...where, rect: rows };
   if (children.length === 0) return (await isOpaque(placed)) ? { kind: 'area', ...where } : undefined;
   return placed.scope.web && offscreen && (await isWindowedList(branch)) ? { kind: 'rows', ...where } : undefined;
 }

@@ -5,7 +5,7 @@ import type { Host } from '../host.js';
 import { windowsOf } from '../layout/frames.js';
 import type { Reading } from '../model.js';
 import { topOf } from './locate.js';
-import { mayOmit, omissionIn } from './omissions.js';
+import { omissionsIn } from './omissions.js';
 import { mayHoldMenuBar, walk, type Branch, type WalkOptions } from './walk.js';
 
 const instead = 'screenshot_with_marks and click_ocr_text work without.';
@@ -73,7 +73,7 @@ async function readOnce(reading: Reading, host: Host, family: TopLevel[], option
   );
 
   const nodes = new Map<Ref, UiNode>();
-  const omissions: Promise<Omission | undefined>[] = [];
+  const omissions: Promise<Omission[]>[] = [];
   const collect = (branch: Branch, parent?: Ref): void => {
     const { placed, children } = branch;
     const { node } = placed;
@@ -81,11 +81,11 @@ async function readOnce(reading: Reading, host: Host, family: TopLevel[], option
     const listed = node && belongs(placed.scope.window) && (options.offscreen || !placed.offscreen);
     if (listed) nodes.set(node.ref, node.parent === parent ? node : { ...node, parent });
     const holder = listed ? node.ref : parent;
-    if (holder && belongs(placed.scope.window) && mayOmit(branch)) omissions.push(omissionIn(branch, holder, options));
+    if (holder && belongs(placed.scope.window)) omissions.push(omissionsIn(branch, holder, options));
     for (const child of children) collect(child, holder);
   };
   for (const tree of trees) collect(tree);
   const note = frames.some(({ frame }) => frame.loading) ? notes.loading : nodes.size <= 1 && notes.empty;
-  const omitted = (await Promise.all(omissions)).filter((omission) => omission !== undefined);
+  const omitted = (await Promise.all(omissions)).flat();
   return { nodes: [...nodes.values()], omitted, ...(note && { note }) };
 }

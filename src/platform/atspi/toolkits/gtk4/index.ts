@@ -34,7 +34,7 @@ export function gtk4(minor: number): Toolkit {
     /** SHOWING is not set. */
     visibility: (flags) => ({ visible: flags.has('visible'), showing: true }),
     isDrawn,
-    missingRows,
+    paintedParts: missingRows,
 
     /** These two have no role number, only a role name. */
     async role({ kind, object, parent }) {
