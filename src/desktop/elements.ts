@@ -116,8 +116,11 @@ export interface Elements {
   get(ref: Ref): Promise<UiNode | undefined>;
   /** The innermost node at a point of `window`. */
   at(window: TopLevel, point: Point): Promise<UiNode | undefined>;
-  /** The node that keys go to, or `unknown` where the program does not tell. Asked between bursts of typing. */
-  focused(window: TopLevel): Promise<UiNode | 'none' | 'unknown'>;
+  /**
+   * The node that keys go to, or `unknown` where the program does not tell. Asked between bursts of typing. With `brief`,
+   * only which node it is, its role and whether it takes a password need to be up to date.
+   */
+  focused(window: TopLevel, options?: { brief?: boolean }): Promise<UiNode | 'none' | 'unknown'>;
   /** All of its text. Empty for a password field. */
   text(ref: Ref): Promise<string>;
   /** What is selected in it, or the empty range at its caret. `undefined` if it has neither, or is a password field. */

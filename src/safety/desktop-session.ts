@@ -38,6 +38,8 @@ export class DesktopSession {
   menuOverPassword = false;
   /** Whether a terminal may still be starting the command that our last Enter ended. */
   enterPending = false;
+  /** This process's ancestors when first asked for. It can lose some, and never gains any. */
+  ancestors: number[] | undefined;
   readonly takeOver: TakeOver;
   private queue = Promise.resolve();
   private readonly stopKeys = new Map<string, Lazy<void>>();

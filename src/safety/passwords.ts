@@ -6,9 +6,9 @@ import { terminalReads, type TerminalQuery } from './terminals.js';
 
 export type Focus = UiNode | 'none' | 'unknown';
 
-export async function focusIn(desktop: Desktop, window: TopLevel | undefined): Promise<Focus> {
+export async function focusIn(desktop: Desktop, window: TopLevel | undefined, brief = false): Promise<Focus> {
   if (!window) return 'none';
-  return (await desktop.elements.focused(window).catch(ignoring('unsupported', 'unavailable'))) ?? 'unknown';
+  return (await desktop.elements.focused(window, { brief }).catch(ignoring('unsupported', 'unavailable'))) ?? 'unknown';
 }
 
 export function isPassword(node: Focus | undefined): boolean {

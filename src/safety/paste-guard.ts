@@ -9,7 +9,7 @@ import type { Button } from '../desktop/input.js';
 import type { Chord } from '../desktop/keys.js';
 import type { TopLevel } from '../desktop/windows.js';
 import type { InputTransaction } from './input-transaction.js';
-import { inspectFocus, isPassword, passwordRefusal, type Focus } from './passwords.js';
+import { focusIn, inspectFocus, isPassword, passwordRefusal, type Focus } from './passwords.js';
 import {
   isClipboardCommand,
   isMenuPart,
@@ -156,7 +156,9 @@ async function takesPassword(
 
 /** A click by coordinates is the way into a program that does not answer, so it does not wait for one. */
 async function passwordHasFocus({ desktop }: InputTransaction, window: TopLevel): Promise<boolean> {
-  const asking = inspectFocus(desktop, window).catch(() => undefined);
+  const asking = focusIn(desktop, window, true)
+    .then((focus) => inspectFocus(desktop, window, { focus }))
+    .catch(() => undefined);
   return (await within(timeLimits.bestEffort, asking, () => undefined))?.password !== undefined;
 }
 

@@ -21,6 +21,8 @@ export interface Aim {
   label?: string;
   /** Runs under the input lock just before anything is sent, with the window that is there. It throws to call the press off. */
   verify?: (window: SeenWindow | undefined) => Promise<void> | void;
+  /** Work that runs beside the checks, and has to end before the pointer moves. */
+  after?: Promise<unknown>;
 }
 
 export interface Press {
@@ -169,11 +171,16 @@ export class Pointer {
   }
 
   /** Moves the pointer there, and runs `action` with the modifiers down. */
-  private async pointAt({ point, verify }: Aim, modifiers: Modifier[], action?: () => Promise<void>): Promise<void> {
+  private async pointAt(
+    { point, verify, after }: Aim,
+    modifiers: Modifier[],
+    action?: () => Promise<void>,
+  ): Promise<void> {
     const { input } = this.transaction.desktop;
     const window = await this.windowAt(point);
     const aimedAt = performance.now();
     await verify?.(window);
+    await after;
     if (performance.now() - aimedAt > timeLimits.freshAim && (await this.windowAt(point))?.hwnd !== window?.hwnd) {
       throw new GlasshandError('not_actionable', `Another window has come to lie at ${point.x},${point.y}`, {
         hint: 'Nothing was sent. Look at the screen, and try again.',

@@ -22,6 +22,8 @@ export async function checkTarget(transaction: InputTransaction, window: TopLeve
   }
   if (settings.allowClient || transaction.session.kind !== 'host') return;
 
+  if (pid === process.pid && !(transaction.session.ancestors ??= await programs.ancestors(pid)).includes(window.pid))
+    return;
   const ancestors = await programs.ancestors(pid);
   if (!ancestors.includes(window.pid)) return;
   const withWindows = new Set((await everyWindow(windows)).filter(isListed).map((other) => other.pid));

@@ -9,11 +9,7 @@ export function reach<T>(call: ControlCall, target: Target, act: (aim: TargetAim
   return retrying(call, target.limit, async () => {
     const aim = await target.aim(call);
     for (const onlooker of call.onlookers) await onlooker.aimed?.(call, aim, target.match?.rect);
-    const verify: TargetAim['verify'] = async (there) => {
-      for (const { looking } of call.onlookers) await looking;
-      await aim.verify?.(there);
-    };
-    return act({ ...aim, verify });
+    return act({ ...aim, after: Promise.all(call.onlookers.map(async ({ looking }) => looking)) });
   });
 }
 

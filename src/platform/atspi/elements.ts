@@ -69,8 +69,8 @@ export class AtspiElements implements Elements {
     return (await Promise.all(nodes)).find((node) => node !== undefined);
   }
 
-  focused(window: TopLevel): Promise<UiNode | 'none' | 'unknown'> {
-    return this.finder.find(window);
+  focused(window: TopLevel, { brief = false } = {}): Promise<UiNode | 'none' | 'unknown'> {
+    return this.finder.find(window, brief);
   }
 
   async text(ref: Ref): Promise<string> {

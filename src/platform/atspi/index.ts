@@ -15,7 +15,7 @@ export function atspiElements(host: Host): Elements & {
     read: async (family, options) => (await port.get()).read(family, options),
     get: async (ref) => (await port.get()).get(ref),
     at: async (window, point) => (await port.get()).at(window, point),
-    focused: async (window) => (await port.get()).focused(window),
+    focused: async (window, options) => (await port.get()).focused(window, options),
     text: async (ref) => (await port.get()).text(ref),
     selection: async (ref) => (await port.get()).selection(ref),
     range: async (ref) => (await port.get()).range(ref),

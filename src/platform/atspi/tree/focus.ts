@@ -37,8 +37,8 @@ export class FocusFinder {
     private readonly host: Host,
   ) {}
 
-  async find(window: TopLevel): Promise<Focus> {
-    const same = await this.confirmLast(window);
+  async find(window: TopLevel, brief = false): Promise<Focus> {
+    const same = await this.confirmLast(window, brief);
     if (same) return same;
     if ((await this.bus.programsOf(window.pid)).length === 0) return 'unknown';
     await (this.listening ??= this.listen());
@@ -59,13 +59,15 @@ export class FocusFinder {
   }
 
   /** While a control has neither lost the focus nor moved, its ancestors need not be asked again. */
-  private async confirmLast({ hwnd, rect }: TopLevel): Promise<UiNode | undefined> {
+  private async confirmLast({ hwnd, rect }: TopLevel, brief: boolean): Promise<UiNode | undefined> {
     const { last } = this;
     if (last?.scope.window.hwnd !== hwnd || !sameRect(last.scope.window.rect, rect)) return undefined;
     const object = new BusReading(this.bus).object(last.object.address);
     const [basics] = await Promise.all([object.basics(), object.name()]);
     if (!basics.flags.has('focused') || basics.kind !== last.kind || !sameRect(basics.extents, last.extents))
       return undefined;
+    const known = last.inner.owner;
+    if (brief && known?.states.includes('password') === (await isSecret(object))) return known;
     return (await describe({ ...last, ...basics, object })).inner.owner;
   }
 
