@@ -21,6 +21,8 @@ interface Shape {
   after: Side;
 }
 
+type Gap = 'space' | 'in word';
+
 /** A shape in a line. */
 export type Blot = Span & { shape: Shape };
 
@@ -51,12 +53,13 @@ export class Typeface {
 /** Cuts a line at the gaps that are known to be spaces. */
 export function wordsOf(label: Pixels, box: Rect, blots: readonly Blot[]): Word[] {
   const words: Word[] = [];
+  const space = usualSpace(blots);
   let [first, start, sure] = [0, 0, true];
   blots.forEach((blot, index) => {
     const next = blots[index + 1];
     // Text in a faint colour is in no blot. Next to a blot, a column is the blur of its edge.
     const empty = !next || isBlank(label, { ...box, x: blot.end + 1, w: next.start - blot.end - 2 });
-    const gap = !next ? 'space' : empty ? kindOfGap(blot, next) : undefined;
+    const gap = !next ? 'space' : empty ? kindOfGap(blot, next, space) : undefined;
     if (!gap) sure = false;
     if (gap !== 'space') return;
     const end = next ? (blot.end + next.start) >> 1 : label.width;
@@ -71,10 +74,22 @@ export function wordsOf(label: Pixels, box: Rect, blots: readonly Blot[]): Word[
   return words;
 }
 
-function kindOfGap(left: Blot, right: Blot): 'space' | 'in word' | undefined {
+/** The median of a line's known spaces, if there are a few and no gap in a word comes near it. Otherwise `Infinity`. */
+function usualSpace(blots: readonly Blot[]): number {
+  const widthsOf = (kind: Gap): number[] =>
+    blots
+      .slice(1)
+      .flatMap((right, at) => (kindOfGap(blots[at]!, right) === kind ? [right.start - blots[at]!.end] : []))
+      .sort((a, b) => a - b);
+  const [spaces, inWords] = [widthsOf('space'), widthsOf('in word')];
+  const median = spaces[spaces.length >> 1] ?? 0;
+  return spaces.length >= 3 && inWords.length >= 10 && median >= inWords.at(-1)! + 2 ? median : Infinity;
+}
+
+function kindOfGap(left: Blot, right: Blot, usualSpace = Infinity): Gap | undefined {
   const [gap, sides] = [right.start - left.end, [left.shape.after, right.shape.before]];
   const inWord = sides.some(({ widestInWord }) => gap <= widestInWord);
-  const space = sides.some(({ narrowestSpace }) => gap >= narrowestSpace);
+  const space = gap >= usualSpace || sides.some(({ narrowestSpace }) => gap >= narrowestSpace);
   return inWord === space ? undefined : space ? 'space' : 'in word';
 }
 
