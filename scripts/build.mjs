@@ -10,7 +10,7 @@ const root = join(import.meta.dirname, '..');
 export default async function bundle() {
   const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   const sideProcesses = readdirSync(join(root, 'src/processes')).map((file) => `src/processes/${file}`);
-  const entries = ['src/cli/glasshand.ts', 'src/index.ts', ...sideProcesses];
+  const entries = ['src/cli/glasshand.ts', 'src/index.ts', 'src/mcp/write-listing.ts', ...sideProcesses];
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   const { metafile } = await build({
     absWorkingDir: root,
@@ -38,10 +38,17 @@ export default async function bundle() {
     metafile: true,
     logLevel: 'warning',
   });
+  writeListing();
   const page = await bundlePage();
   cpSync(compiledKernels(), join(root, 'dist/kernels.wasm'));
   chmodSync(join(root, 'dist/glasshand.js'), 0o755);
   writeLicences(Object.keys({ ...metafile.inputs, ...page.metafile.inputs }));
+}
+
+function writeListing() {
+  const script = join(root, 'dist/write-listing.js');
+  writeFileSync(join(root, 'dist/tools.json'), execFileSync(process.execPath, [script]));
+  rmSync(script);
 }
 
 /** The control page. noVNC becomes a file of its own, which loads with the first live view. */

@@ -1,7 +1,8 @@
 import type { Services } from '../runtime/services.js';
 import { serveShared } from '../base/shared-process.js';
 import type { Caller } from '../safety/caller.js';
-import { callTool, type Result } from '../runtime/pipeline.js';
+import { callTool } from '../runtime/pipeline.js';
+import type { Result } from '../runtime/result.js';
 import { createServices } from './wiring.js';
 
 export interface DaemonApi {

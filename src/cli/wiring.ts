@@ -10,6 +10,6 @@ export function createServices(folders: Folders): Services {
   );
 }
 
-export function createSession(settings: Settings): Session {
-  return new Session(createServices(settings.folders), callerOf(settings));
+export function createSession(settings: Settings, caller = callerOf(settings)): Session {
+  return new Session(createServices(settings.folders), caller);
 }

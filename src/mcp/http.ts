@@ -25,8 +25,9 @@ export async function serveOnHttp(
   peerOf: (socket: Socket) => Promise<unknown>,
 ): Promise<string> {
   const cancellations: Cancellations = new Map();
+  const served = { settings: session.caller.settings, call: session.call.bind(session) };
   const handler = createMcpHandler(
-    ({ requestInfo }) => createServer(session, { cancellations, client: requestInfo?.headers.get(clientHeader) ?? '' }),
+    ({ requestInfo }) => createServer(served, { cancellations, client: requestInfo?.headers.get(clientHeader) ?? '' }),
     { maxRequestBodySize },
   );
 

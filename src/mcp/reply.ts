@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import type { Result } from '../runtime/pipeline.js';
+import type { Result } from '../runtime/result.js';
 import { render } from './render.js';
 import { trimToFit } from './trim.js';
 

@@ -1,10 +1,10 @@
 import { CLIENT_INFO_META_KEY, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { GlasshandError } from '../base/errors.js';
 import { version } from '../base/version.js';
-import { failure } from '../runtime/pipeline.js';
+import { failure } from '../runtime/result.js';
 import type { Session } from '../runtime/session.js';
 import { Elicitation } from './elicitation.js';
-import { instructions, listed } from './listing.js';
+import { instructions, listing } from './listing.js';
 import { reply } from './reply.js';
 
 const progressMs = 1000;
@@ -12,11 +12,16 @@ const progressMs = 1000;
 /** The running calls, by client and request id. Over HTTP, a cancellation reaches another `Server` than its call did. */
 export type Cancellations = Map<string, AbortController>;
 
+/** What a server needs of its session, which may not exist before the first call. */
+export interface Served extends Pick<Session, 'call'> {
+  settings: Session['caller']['settings'];
+}
+
 /** The protocol's end of a session. It has its own handlers, because the pipeline does the validation. */
-export function createServer(session: Session, shared?: { cancellations: Cancellations; client: string }): Server {
+export function createServer(session: Served, shared?: { cancellations: Cancellations; client: string }): Server {
   const server = new Server({ name: 'glasshand', version }, { capabilities: { tools: {} }, instructions });
-  const { json } = session.caller.settings;
-  server.setRequestHandler('tools/list', () => ({ tools: session.tools.map(listed) }));
+  const { json, tools } = session.settings;
+  server.setRequestHandler('tools/list', () => ({ tools: listing(tools) }));
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const progress = reportProgress(context, params.name);
     const stop = new AbortController();

@@ -1,22 +1,11 @@
 import { picture, type Pictured } from '../actions/capture/picture.js';
-import { errorPicture, GlasshandError } from '../base/errors.js';
+import { GlasshandError } from '../base/errors.js';
 import { abortable, within } from '../base/wait.js';
 import type { Caller } from '../safety/caller.js';
 import { findTool } from '../tools/catalog.js';
 import { Request } from './request.js';
+import type { Result } from './result.js';
 import type { Services } from './services.js';
-
-export interface Result {
-  value: object;
-  picture?: Pictured[typeof picture];
-  /** How to get the rest, should a reply have room for only `shown` items. */
-  rest?: (shown: number) => string;
-}
-
-/** An error in the form of a result. */
-export function failure(error: GlasshandError): Result {
-  return { value: { error: error.toJSON() }, picture: error.details[errorPicture] as Result['picture'] };
-}
 
 /** With the time to clean up, this keeps every answer within 55 s. */
 const deadlineMs = 53_000;

@@ -1,10 +1,9 @@
 import type { Call } from '../actions/call.js';
 import type { Caller } from '../safety/caller.js';
 import { Gate } from '../safety/gate.js';
-import { offeredTools } from '../tools/catalog.js';
-import type { Tool } from '../tools/framework/tool.js';
-import { callTool, type Result } from './pipeline.js';
+import { callTool } from './pipeline.js';
 import { Request } from './request.js';
+import type { Result } from './result.js';
 import type { Services } from './services.js';
 
 /** One caller's use of the tools. Stdio, HTTP and the library each hold one. */
@@ -15,10 +14,6 @@ export class Session {
     readonly services: Services,
     readonly caller: Caller,
   ) {}
-
-  get tools(): Tool[] {
-    return offeredTools(this.caller.settings.tools);
-  }
 
   /** A server that can act listens for the stop key from its start. Whatever prevents that is reported by its first call. */
   listenIfArmed(): void {
