@@ -26,6 +26,8 @@ export interface Desktop {
   readonly clipboard: Clipboard;
   readonly pins: Pins;
   readonly programs: Programs;
+  /** For so long after the click that opened it, a menu may ignore a click. */
+  readonly deafMenuMs?: number;
   /** Only a private desktop that a VNC server can attach to has one. */
   readonly liveView?: LiveView;
   /** Whether a lock screen or a secure desktop that is no listed window has the input. */

@@ -32,6 +32,8 @@ export class DesktopSession {
   readonly lastActions = new RecentMap<Caller['client'], LastAction>(mostClients);
   /** When we last sent something that can move focus inside a window. */
   focusMayMoveAt = -Infinity;
+  /** When we last clicked anything but a pop-up. */
+  menuMayOpenAt = -Infinity;
   /** Set while our last click on a window was a right click. */
   contextMenu: { pid: number; at: number; onPassword: boolean } | undefined;
   /** Whether a password field had the focus at our last click on a window, so that a menu opened by it acts on that field. */

@@ -51,8 +51,11 @@ export class Pointer {
 
   click(aim: Aim, { button = 'left', count = 1, modifiers = [], holdMs = 0 }: Press): Promise<void> {
     const { transaction } = this;
-    const { input } = transaction.desktop;
+    const { session } = transaction;
+    const { input, deafMenuMs = 0 } = transaction.desktop;
     const verify = async (window: SeenWindow | undefined): Promise<void> => {
+      const deafMs = session.menuMayOpenAt + deafMenuMs - performance.now();
+      if (window?.kind === 'popup' && deafMs > 0) await sleep(deafMs, transaction.signal);
       await aim.verify?.(window);
       if (window) await checkButton(transaction, { ...aim, window }, button);
       transaction.chosen = window;
@@ -63,7 +66,8 @@ export class Pointer {
         await transaction.pause(holdMs);
         await input.button(button, false);
       }
-      transaction.session.focusMayMoveAt = performance.now();
+      session.focusMayMoveAt = performance.now();
+      if (transaction.chosen?.kind !== 'popup') session.menuMayOpenAt = performance.now();
     });
   }
 

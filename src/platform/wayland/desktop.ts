@@ -43,6 +43,8 @@ export async function openWaylandDesktop(
     },
     ...{ screens, windows, elements, input, presence, clipboard, pins },
     programs: new LinuxPrograms(env),
+    // GTK 3 ignores a menu's first release for half a second. That should be the opening click's, but it can miss that one.
+    deafMenuMs: 520,
     locked: () => backend.locked(),
     diagnose: () => backend.diagnose(),
     async close() {
