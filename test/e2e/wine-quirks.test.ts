@@ -9,10 +9,9 @@ let plain: Awaited<ReturnType<WindowsDesktop['open']>>;
 
 beforeAll(async () => {
   desktop = await startWindows();
-  [agent, plain] = await Promise.all([
-    desktop.connect([...automation, '--deny-app', 'Vault']),
-    desktop.open('quirks', 'Plain'),
-  ]);
+  // In turn: Wine's first program sets up the desktop, and two at once would each try to.
+  plain = await desktop.open('quirks', 'Plain');
+  agent = await desktop.connect([...automation, '--deny-app', 'Vault']);
 }, 300_000);
 afterAll(async () => {
   await agent?.close();
