@@ -22,6 +22,8 @@ export async function enterDebian(suite: Suite) {
     ['usr', 'etc', 'var'].flatMap((folder) => ['--ro-bind', join(root, folder), `/${folder}`]),
     ['bin', 'sbin', 'lib', 'lib64'].flatMap((folder) => ['--symlink', `usr/${folder}`, `/${folder}`]),
     ['--dev-bind', '/dev', '/dev', '--ro-bind', '/sys', '/sys', '--tmpfs', '/run', '--tmpfs', '/var/tmp'],
+    // Otherwise glasshand would make this user's folder in the shared /tmp, where it belongs to another.
+    ['--perms', '0700', '--dir', '/run/user/65534'],
     ['--tmpfs', '/usr/local', '--ro-bind', node, '/usr/local/bin/node'],
     ['--ro-bind-try', join(dirname(node), '../lib/node_modules/npm'), '/usr/local/npm'],
     ['npm', 'npx'].flatMap((name) => ['--symlink', `../npm/bin/${name}-cli.js`, `/usr/local/bin/${name}`]),
