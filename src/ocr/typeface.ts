@@ -53,7 +53,7 @@ export class Typeface {
 /** Cuts a line at the gaps that are known to be spaces. */
 export function wordsOf(label: Pixels, box: Rect, blots: readonly Blot[]): Word[] {
   const words: Word[] = [];
-  const space = usualSpace(blots);
+  const space = leastSpace(blots);
   let [first, start, sure] = [0, 0, true];
   blots.forEach((blot, index) => {
     const next = blots[index + 1];
@@ -74,22 +74,25 @@ export function wordsOf(label: Pixels, box: Rect, blots: readonly Blot[]): Word[
   return words;
 }
 
-/** The median of a line's known spaces, if there are a few and no gap in a word comes near it. Otherwise `Infinity`. */
-function usualSpace(blots: readonly Blot[]): number {
+/** From this width on a gap is a space: as wide as one of the line's known spaces, and well clear of its gaps in words. */
+function leastSpace(blots: readonly Blot[]): number {
   const widthsOf = (kind: Gap): number[] =>
     blots
       .slice(1)
       .flatMap((right, at) => (kindOfGap(blots[at]!, right) === kind ? [right.start - blots[at]!.end] : []))
       .sort((a, b) => a - b);
   const [spaces, inWords] = [widthsOf('space'), widthsOf('in word')];
-  const median = spaces[spaces.length >> 1] ?? 0;
-  return spaces.length >= 3 && inWords.length >= 10 && median >= inWords.at(-1)! + 2 ? median : Infinity;
+  return spaces.length >= 3 && inWords.length >= 10 ? Math.max(spaces[0]!, inWords.at(-1)! + 2) : Infinity;
 }
 
-function kindOfGap(left: Blot, right: Blot, usualSpace = Infinity): Gap | undefined {
+function kindOfGap(left: Blot, right: Blot, leastSpace = Infinity): Gap | undefined {
   const [gap, sides] = [right.start - left.end, [left.shape.after, right.shape.before]];
   const inWord = sides.some(({ widestInWord }) => gap <= widestInWord);
-  const space = gap >= usualSpace || sides.some(({ narrowestSpace }) => gap >= narrowestSpace);
+  // Digits, marks and narrow letters stand in wide gaps of their own, as in 11.
+  const byWidth =
+    gap >= leastSpace &&
+    (/[a-hkm-z]$/.test(agreedText(left.shape) ?? '') || /^[a-hkm-z]/.test(agreedText(right.shape) ?? ''));
+  const space = byWidth || sides.some(({ narrowestSpace }) => gap >= narrowestSpace);
   return inWord === space ? undefined : space ? 'space' : 'in word';
 }
 
