@@ -1,6 +1,6 @@
 // Run by the build, which keeps what it prints as `dist/tools.json`.
 import type { Tool as Listed } from '@modelcontextprotocol/server';
-import { core, groups } from '../tools/catalog.js';
+import { groups, offeredTools } from '../tools/catalog.js';
 import type { Tool } from '../tools/framework/tool.js';
 import type { ListingEntry } from './listing.js';
 
@@ -16,10 +16,9 @@ function listed(tool: Tool): Listed {
   return { name: tool.name, description: tool.description, inputSchema, annotations: annotations(tool) };
 }
 
-const entries = Object.entries<Tool[]>(groups).flatMap(([group, tools]) =>
-  tools.map((tool): ListingEntry => ({
-    in: ['all', group, ...(core.includes(tool.name) ? ['core'] : [])],
-    tool: listed(tool),
-  })),
-);
+const choices = ['all', ...(Object.keys(groups) as (keyof typeof groups)[]), 'core'] as const;
+const entries = offeredTools(['all']).map((tool): ListingEntry => ({
+  in: choices.filter((choice) => offeredTools([choice]).includes(tool)),
+  tool: listed(tool),
+}));
 process.stdout.write(JSON.stringify(entries));
